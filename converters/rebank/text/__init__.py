@@ -1,0 +1,1 @@
+"""What is known of Markdown text, whatever format it belongs to."""

@@ -1,0 +1,211 @@
+"""The date that a heading or an entry's first line states."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from rebank.text.words import fold, vocabulary, word_lists
+
+_YEAR = r"(?:19|20)\d\d"
+_START = r"(?<![A-Za-z0-9./_])"
+_END = r"(?![0-9]|[./][0-9A-Za-z])"
+_YEAR_LAST = re.compile(rf"{_START}(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_END}")
+_YEAR_FIRST = re.compile(
+    rf"{_START}({_YEAR})(?:([-/])(\d\d?)\2(\d\d?)|\.(\d\d)\.(\d\d)|\. (\d\d?)\. (\d\d?)\.?"
+    rf"|\s?[^\x00-\x7f]\s?(\d\d?)\s?[月월]\s?(\d\d?)\s?[日일]){_END}"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
+_DAYS = rf"(?P<day>{_DAY})(?P<range>\s?[-–]\s?{_DAY})?"
+_NAME = r"(?P<name>[^\W\d_]{3,10}|tháng \d\d?)\.?"
+_OF = r"(?:(?:de|of|năm) )?"
+_NAMED = (
+    rf"(?<![\w.])(?:ngày )?{_DAYS}[ -]{_OF}{_NAME},?[ -]{_OF}(?P<year>{_YEAR})(?!\d)(?: г\b\.?)?",
+    rf"\b{_NAME} {_DAYS},? (?P<year>{_YEAR})(?!\d)",
+    rf"\b{_NAME},? {_OF}(?P<year>{_YEAR})(?![\d-])",
+    rf"{_START}(?P<year>{_YEAR})(?:-|\s?[年년]\s?)(?P<month>\d\d|\d(?=\s?[月월]))\s?[月월]?(?![\d/-])",
+    rf"(?<![\w.]){_DAYS} {_OF}{_NAME}(?!\w)",
+    rf"\b{_NAME} {_DAYS}(?![\w.])",
+    r"(?<!\d)(?P<month>\d\d?)\s?[月월]\s?(?P<day>\d\d?)\s?[日일]",
+)
+_TIME = re.compile(
+    r"(?:T|,? +(?:at )?|_)(\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?(?: ?([AaPp])[Mm]\b)?"
+    r"(?:Z| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T)\b)?(?:[+-]\d\d?(?::?\d\d)?)?"
+)
+_RANGE = re.compile(
+    rf"\s?(?:[-–~/]|to|→)\s?(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[./]\d\d?[./]{_YEAR})|[~/]\d\d\b"
+)
+PLACEHOLDER = re.compile(r"YYYY[-/]MM[-/]DD(?:[ T]HH:MM(?::SS)?)?|\[Date\]")
+SEPARATORS = " \t-–—:：|,·•/"
+_BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】", "`": "`"}
+_LEAP_YEAR = 4  # Stands in for a missing year, so that 29 February is a day.
+
+
+class Stamp(NamedTuple):
+    """A date as it was written.
+
+    `precision` is "day", "month", "no year", "ambiguous" or "placeholder". A plain stamp is a
+    whole date in three parts with nothing more, so a `Date:` line can stand for it.
+    """
+
+    date: datetime.date | None
+    start: int
+    end: int
+    precision: str = "day"
+    time: str = ""
+    is_plain: bool = True
+    is_range: bool = False
+
+    @property
+    def moment(self) -> str:
+        """A key that sorts stamps by time. It is empty if the stamp cannot be placed."""
+        is_placed = self.date and self.precision != "no year"
+        return f"{self.date} {self.time}".rstrip() if is_placed else ""
+
+
+class Opener(NamedTuple):
+    """A line cut into its date and the rest. `leads` says that no word precedes the date."""
+
+    stamp: Stamp | None
+    title: str
+    leads: bool = False
+    is_plain: bool = True
+
+
+def settle_order(texts: Iterable[str]) -> str | None:
+    """Whether year-last dates are "dmy" or "mdy", if some prove one order and none the other."""
+    orders = set()
+    for text in texts:
+        for match in _YEAR_LAST.finditer(text):
+            first, second = int(match[1]), int(match[3])
+            if 0 < min(first, second) <= 12 < max(first, second) <= 31:
+                orders.add("dmy" if first > 12 else "mdy")
+    return orders.pop() if len(orders) == 1 else None
+
+
+def read_opener(line: str, order: str | None = None) -> Opener:
+    """Cut a line into date and title. A date that the title merely mentions stays in it."""
+    line = " ".join(line.replace("**", "").split())
+    for stamp in stamps(line[:400], order):
+        left, right = line[: stamp.start].rstrip(), line[stamp.end :].lstrip()
+        is_bracketed = bool(left and right) and _BRACKETS.get(left[-1]) == right[0]
+        if is_bracketed:
+            left, right = left[:-1], right[1:]
+        leads = not any(char.isalnum() for char in left)
+        if _is_set_apart(stamp, left, right, leads, is_bracketed):
+            left, right = left.strip(SEPARATORS + "_*"), right.lstrip(SEPARATORS + "_*").rstrip()
+            title = f"{left} {right}".strip() if is_bracketed or leads else _rejoin(line, stamp)
+            return Opener(stamp, title, leads, stamp.is_plain and not (left and right))
+    return Opener(None, line)
+
+
+def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
+    """Every date in a short text, the most exact forms first."""
+    for stamp in _candidates(text, order):
+        if time := _TIME.match(text, stamp.end):
+            hour, _, rest = time[1].partition(":")
+            hours = int(hour) % 12 + 12 * (time[2] in "Pp") if time[2] else int(hour)
+            stamp = stamp._replace(end=time.end(), time=f"{hours:02}:{rest}", is_plain=False)
+        if until := _RANGE.match(text, stamp.end):
+            stamp = stamp._replace(end=until.end(), is_plain=False, is_range=True)
+        yield stamp
+
+
+def _rejoin(line: str, stamp: Stamp) -> str:
+    left, right = line[: stamp.start], line[stamp.end :]
+    if left.count("(") > left.count(")"):
+        return line
+    return " - ".join(filter(None, (left.strip(SEPARATORS), right.strip(SEPARATORS))))
+
+
+def _is_set_apart(stamp: Stamp, left: str, right: str, leads: bool, is_bracketed: bool) -> bool:
+    ends = not right.strip("_* ") or right[0] in SEPARATORS + ")）"
+    if stamp.precision in ("month", "no year"):
+        return is_bracketed or (ends and (leads or left[-1] in SEPARATORS + "("))
+    if right and not leads and not is_bracketed and not ends and left[-1] not in "(（":
+        return False
+    if right and vocabulary().is_only(right[:2], "deadline"):
+        return False
+    before = left.split()[-1:]
+    return leads or not (before and vocabulary().has(before[0], "deadline"))
+
+
+def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
+    found = False
+    for match in _YEAR_FIRST.finditer(text):
+        found = True
+        month, day = (int(part) for part in match.groups()[2:] if part)
+        if date := _date(int(match[1]), month, day):
+            yield Stamp(date, match.start(), match.end())
+    for match in _YEAR_LAST.finditer(text):
+        found = True
+        yield from _year_last(match, order)
+    if placeholder := PLACEHOLDER.search(text):
+        yield Stamp(None, placeholder.start(), placeholder.end(), "placeholder", is_plain=False)
+    if not found and _may_name_a_month(text):
+        for pattern in _named_patterns():
+            if named := [stamp for match in pattern.finditer(text) if (stamp := _named(match))]:
+                yield from named
+                return
+
+
+def _may_name_a_month(text: str) -> bool:
+    if not re.search(r"\d", text):
+        return False
+    has_name = not _months().keys().isdisjoint(fold(text).split())
+    return has_name or bool(re.search(rf"{_YEAR}-\d|[月월]|tháng", text))
+
+
+def _year_last(match: re.Match[str], order: str | None) -> Iterator[Stamp]:
+    first, second = int(match[1]), int(match[3])
+    if order is None and match[2] == ".":
+        order = "dmy"  # Wherever dates are written with dots, the day comes first.
+    if order is None and first != second and max(first, second) <= 12:
+        yield Stamp(None, match.start(), match.end(), "ambiguous", is_plain=False)
+    elif date := _parse(f"{first}/{second}/{match[4]}", dayfirst=order == "dmy"):
+        yield Stamp(date, match.start(), match.end())
+
+
+def _named(match: re.Match[str]) -> Stamp | None:
+    parts = match.groupdict()
+    name = fold(parts.get("name") or "")
+    month = parts.get("month") or (name[6:] if name.startswith("tháng ") else _months().get(name))
+    if not month:
+        return None
+    day, year = re.sub(r"\D", "", parts.get("day") or ""), parts.get("year")
+    date = _date(int(year or _LEAP_YEAR), int(month), int(day or 1))
+    precision = "day" if day and year else "month" if year else "no year"
+    is_plain = precision == "day" and len(re.findall(r"\d+|[^\W\d]+", match[0])) == 3
+    is_range = bool(parts.get("range"))
+    return Stamp(date, *match.span(), precision, "", is_plain, is_range) if date else None
+
+
+def _parse(isolated: str, dayfirst: bool) -> datetime.date | None:
+    from dateutil.parser import parse
+
+    try:
+        return parse(isolated, dayfirst=dayfirst).date()
+    except ValueError:
+        return None
+
+
+def _date(year: int, month: int, day: int) -> datetime.date | None:
+    try:
+        return datetime.date(year, month, day)
+    except ValueError:
+        return None
+
+
+@cache
+def _named_patterns() -> list[re.Pattern[str]]:
+    return [re.compile(pattern, re.I) for pattern in _NAMED]
+
+
+@cache
+def _months() -> dict[str, int]:
+    """Each language lists twelve months; a month's spellings are joined by slashes."""
+    months = enumerate(word_lists()["months"])
+    return {name: index % 12 + 1 for index, names in months for name in names.split("/")}

@@ -1,0 +1,131 @@
+"""Where the code fences of a text are, also when one was never closed."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MARKER = re.compile(r"^([ \t]*+(?:[-*+] |\d+[.)] )?+)(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)\n?", re.M)
+# One hash is more often a comment in code than a heading.
+_RESUME = re.compile(r"^(?:#{2,6}[ \u00a0]|\[\d{4}-\d\d-\d\d[^\]\n]{0,20}\] [-–—])", re.M)
+_HEADING = re.compile(r"^#{1,6}[ \u00a0]", re.M)
+_MARKDOWN = ("markdown", "md", "mdx")
+_LOOK_AHEAD = 200  # Markers. It keeps a file of nothing but openers linear.
+
+
+class Fence(NamedTuple):
+    """A fence's offsets, markers included. `closer` is the line that it lacks, if any."""
+
+    start: int
+    end: int
+    closer: str = ""
+
+
+def find_fences(text: str, is_file: bool = False) -> list[Fence]:
+    """The fences in order. An unclosed one ends before the next heading.
+
+    A fence around a whole file is a slip, and does not count.
+    """
+    if "```" not in text and "~~~" not in text:
+        return []
+    markers = list(_MARKER.finditer(text))
+    if is_file and _is_wrapper(text, markers):
+        markers = markers[1:-1]
+    fences = list(_pair(text, markers, suspicious=False))
+    if fences and fences[-1].closer:
+        # One missing marker turns every later pair inside out.
+        retry = list(_pair(text, markers, suspicious=True))
+        if not retry[-1].closer:
+            return retry
+    return fences
+
+
+def outside_fences(
+    pattern: re.Pattern[str], text: str, is_file: bool = False
+) -> Iterator[re.Match[str]]:
+    """The matches that start outside every fence."""
+    fences: list[Fence] | None = None
+    for match in pattern.finditer(text):
+        if fences is None:
+            fences = find_fences(text, is_file)
+        index = bisect_right(fences, match.start(), key=lambda fence: fence.start)
+        if not index or fences[index - 1].end <= match.start():
+            yield match
+
+
+def repair(text: str) -> tuple[str, str]:
+    """Close unclosed fences and unwrap a fenced file. Returns the text and the wrapper's lines."""
+    if "```" not in text and "~~~" not in text:
+        return text, ""
+    markers, wrapper = list(_MARKER.finditer(text)), ""
+    if _is_wrapper(text, markers):
+        first, last = markers[0], markers[-1]
+        wrapper = first[0] + last[0]
+        # A blank line stands in for the marker, so line numbers hold.
+        text = text[: first.start()] + "\n" + text[first.end() : last.start()]
+    pieces, done = [], 0
+    for fence in find_fences(text):
+        if fence.closer:
+            end = fence.start + len(text[fence.start : fence.end].rstrip())
+            pieces += [text[done:end], "\n", fence.closer]
+            done = end
+    return "".join(pieces) + text[done:], wrapper
+
+
+def _is_wrapper(text: str, markers: list[re.Match[str]]) -> bool:
+    if len(markers) < 2 or len(markers) % 2:
+        return False
+    first, last = markers[0], markers[-1]
+    if text[: first.start()].strip() or text[last.end() :].strip() or not _closes(first, last):
+        return False
+    # Two separate fences at the ends of a file are no wrapper.
+    is_separate = len(markers) > 2 and _closes(first, markers[1]) and not first[3].strip()
+    is_prose = first[3].strip().lower() in ("", *_MARKDOWN)
+    return is_prose and not is_separate and bool(_HEADING.search(text, first.end(), last.start()))
+
+
+def _closes(opener: re.Match[str], marker: re.Match[str]) -> bool:
+    return marker[2].startswith(opener[2]) and not marker[3].strip() and not marker[1].strip()
+
+
+def _pair(text: str, markers: list[re.Match[str]], suspicious: bool) -> Iterator[Fence]:
+    index = 0
+    while index < len(markers):
+        opener = markers[index]
+        closer, limit = _closer(text, markers, index)
+        if closer is not None and suspicious and opener[3].strip().lower() not in _MARKDOWN:
+            limit = markers[closer].start()
+            if _RESUME.search(text, opener.end(), limit):
+                closer, suspicious = None, False
+        if closer is not None:
+            yield Fence(opener.start(), markers[closer].end())
+            index = closer + 1
+            continue
+        resume = _RESUME.search(text, opener.end(), limit)
+        end = resume.start() if resume else limit
+        yield Fence(opener.start(), end, " " * len(opener[1]) + opener[2])
+        index += 1
+        while index < len(markers) and markers[index].start() < end:
+            index += 1
+
+
+def _closer(text: str, markers: list[re.Match[str]], index: int) -> tuple[int | None, int]:
+    """The marker that closes a fence; else the offset that the fence cannot reach past."""
+    opener, depth = markers[index], 0
+    first_close = None
+    last = min(len(markers), index + _LOOK_AHEAD)
+    for later in range(index + 1, last):
+        marker = markers[later]
+        if _closes(opener, marker):
+            if not depth:
+                return later, 0
+            depth -= 1
+            first_close = first_close or later
+        elif marker[2].startswith(opener[2]):
+            if opener[3].strip().lower() in _MARKDOWN:
+                depth += 1
+            elif _RESUME.search(text, markers[later - 1].end(), marker.start()):
+                return None, marker.start()
+    return first_close, markers[last].start() if last < len(markers) else len(text)

@@ -1,0 +1,167 @@
+"""What a heading says about its section, and what an item says about its own state."""
+
+from __future__ import annotations
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from rebank.text.sentences import split_label, without_marker
+from rebank.text.words import Vocabulary, fold
+
+KEEP = re.compile(r"<!--\s*rebank:\s*keep\s*-->")
+OPEN_MARK = re.compile(r"\[[ ~/>]\]|[⏳🔄🚧🔲⬜☐🔜]|\bTODO\b")
+_OPEN_BOX = re.compile(r"\[[ ~/>]\]")
+_CHECKS = "✅✔☑✓"
+_SEGMENT = re.compile(r"[:：()（）\[\]【】|—–]| -+ ")
+_PARTLY = re.compile(r"(?<![\d.])\d\d?(?:\.\d+)?\s?%")
+_STRUCK = re.compile(r"~~[^~]+~~\s*(?:$|[^\w\s]|(?=\w{1,12}\W*$))")
+
+
+class Kind(StrEnum):
+    """The classes of section that compaction tells apart."""
+
+    FOCUS = "focus"
+    NEXT = "next"
+    BLOCKERS = "blockers"
+    STANDING = "standing"
+    HISTORY = "history"
+    UNKNOWN = "unknown"
+
+
+class State(StrEnum):
+    """An item's own word on its state. TICKED is a bare ✅, which may only mean approval."""
+
+    OPEN = "open"
+    DONE = "done"
+    TICKED = "ticked"
+    SILENT = "silent"
+
+
+class Reading(NamedTuple):
+    """A heading's kind. Only a sure reading reverses the kind of the parent section.
+
+    `phrase` is what the reading rests on. It is empty where that is a mere hint.
+    """
+
+    kind: Kind
+    is_sure: bool = False
+    phrase: str = ""
+
+
+OPEN_KINDS = (Kind.FOCUS, Kind.NEXT, Kind.BLOCKERS)
+# Where a heading names several kinds, the one that keeps more text live comes first.
+_LISTS = {
+    "blockers": Kind.BLOCKERS,
+    "next": Kind.NEXT,
+    "open": Kind.NEXT,
+    "focus": Kind.FOCUS,
+    "decisions": Kind.STANDING,
+    "standing": Kind.STANDING,
+    "history": Kind.HISTORY,
+    "done": Kind.HISTORY,
+    "blockers_hint": Kind.BLOCKERS,
+    "next_hint": Kind.NEXT,
+    "history_hint": Kind.HISTORY,
+    "focus_hint": Kind.FOCUS,
+}
+_STATE_LISTS = ("open", "done", "done_last")
+
+
+def classify(title: str, words: Vocabulary) -> Reading:
+    """The kind that a heading or a label names, whatever its emoji, numbering and suffixes."""
+    segments = _segments(title)
+    if not segments:
+        return Reading(Kind.UNKNOWN)
+    head = _classify_segment(segments[0], words)
+    if head.kind is Kind.FOCUS and head.is_sure:
+        return head
+    if _says_done(title, segments, words):
+        return Reading(Kind.HISTORY, True, "finished")
+    for segment in segments[1:]:
+        if words.is_only(segment, "open"):
+            return Reading(Kind.BLOCKERS if head.kind is Kind.STANDING else Kind.NEXT, True, "open")
+        if not head.is_sure and (later := _classify_segment(segment, words)).is_sure:
+            return later
+    if head.kind is Kind.HISTORY and (_PARTLY.search(title) or OPEN_MARK.search(title)):
+        return head if head.is_sure else Reading(Kind.UNKNOWN)
+    return head
+
+
+def item_state(line: str, words: Vocabulary) -> State:
+    """Whether the first line of an item or a table row marks it as open or finished."""
+    text = without_marker(line[:2000])
+    if _OPEN_BOX.match(text):
+        return State.OPEN
+    if text.startswith(("[x]", "[X]")) or _STRUCK.match(text.lstrip("*")):
+        return State.DONE
+    segments = _segments(text)
+    edges = segments if text.startswith("|") else segments[:1] + segments[1:][-1:]
+    ends = text.lstrip("*_ ")[:1] + text.rstrip("*_.\ufe0f ")[-1:]
+    marks = text if text.startswith("|") else ends + split_label(text)[1][:1]
+    if OPEN_MARK.search(marks) or any(words.is_only(edge, "open") for edge in edges):
+        return State.OPEN
+    is_ticked = any(check in marks for check in _CHECKS)
+    if is_ticked and (words.has(text, "open") or OPEN_MARK.search(text)):
+        return State.SILENT
+    if len(segments) > 1 and any(words.is_only(edge, "done", "done_last") for edge in edges):
+        return State.SILENT if _PARTLY.search(text) else State.DONE
+    if is_ticked:
+        return State.DONE if words.has(text, "done") else State.TICKED
+    return State.SILENT
+
+
+def stated_status(text: str, words: Vocabulary) -> State:
+    """What a `Status:` field among a section's first lines says."""
+    for line in text[:600].strip().split("\n")[:4]:
+        label, value = split_label(line)
+        if label and words.is_only(label, "status") and (segments := _segments(value)):
+            if words.has(segments[0], "open") or _PARTLY.search(value):
+                return State.OPEN
+            if words.is_only(segments[0], "done", "done_last"):
+                return State.DONE
+    return State.SILENT
+
+
+def is_ticked(title: str) -> bool:
+    """Whether a heading has a check mark."""
+    return any(check in title for check in _CHECKS)
+
+
+def _segments(title: str) -> list[str]:
+    return [part for part in _SEGMENT.split(title) if any(char.isalpha() for char in part)]
+
+
+def _says_done(title: str, segments: list[str], words: Vocabulary) -> bool:
+    """Whether a heading states "finished" as a status, not as part of its subject."""
+    if not words.has(title, "done", "done_last") or _PARTLY.search(title):
+        return title.startswith("~~")
+    if any(hit.key == "open" for hit in words.hits(title, *_STATE_LISTS)):
+        return False
+    if is_ticked(title) or any(words.is_only(part, "done", "done_last") for part in segments):
+        return True
+    last = re.findall(r"[^\W\d_]+", title)[-1]
+    return last.isupper() and not title.isupper() and words.is_only(last, "done", "done_last")
+
+
+def _classify_segment(segment: str, words: Vocabulary) -> Reading:
+    hits = words.hits(segment, *_LISTS, "past", "not_decisions")
+    keys = {hit.key for hit in hits}
+    if not keys:
+        return Reading(Kind.UNKNOWN)
+    folded = fold(segment)
+    is_sure = words.share(segment, *_LISTS, "past", "filler") >= 0.6
+    is_past = any(h.key == "past" and not folded[: h.start].strip("0123456789 ") for h in hits)
+    if "open" not in keys and (is_past or ("done" in keys and is_sure and "next" not in keys)):
+        return Reading(Kind.HISTORY, is_sure, "finished")
+    if {"open", "decisions"} <= keys:
+        return Reading(Kind.BLOCKERS, True, "open decisions")
+    for key, kind in _LISTS.items():
+        if hit := next((hit for hit in hits if hit.key == key), None):
+            if key == "open" and "blockers_hint" in keys:
+                kind = Kind.BLOCKERS
+            is_subject = key == "done" and hit.start > 0 and hit.end < len(folded)
+            if key.endswith("_hint") or is_subject:
+                return Reading(kind)
+            return Reading(kind, is_sure, folded[hit.start : hit.end])
+    return Reading(Kind.UNKNOWN)

@@ -1,0 +1,54 @@
+"""Sentences, list markers and bold labels: the parts of a single line."""
+
+from __future__ import annotations
+
+import re
+
+MARKER = re.compile(r"[\s>]*+(?:(?:[-*+•]|\d{1,3}[.)])(?:\s+|$))?")
+RULE = re.compile(r"\s*(?:[-*_][ \t]*){3,}\s*$")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b\d)[.!?][*_\"')]{0,3}\s+|[。！？][*_」）]{0,3}\s*"
+)
+_LABEL = re.compile(
+    r"[^\w*\[`]{0,4}(?:\*\*(?P<bold>[^*\n]{1,120})\*\*\s?[:：]?"
+    r"|(?P<plain>[^\W\d][^:：\n`*.]{0,40})(?::(?=\s|$)|：))"
+)
+_LINK_TEXT = re.compile(r"!?\[([^\[\]]{0,300})\]\([^()]{0,500}\)")
+_LONGEST_TITLE = 72
+
+
+def without_marker(line: str) -> str:
+    """A line without its indentation, quote marks and list marker."""
+    return MARKER.sub("", line, count=1).strip()
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of a line. Joined, they are the line again."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [piece for piece in pieces if piece]
+
+
+def split_label(line: str) -> tuple[str, str]:
+    """The label and the rest of `**Label:** rest` or `Label: rest`. The label may be empty."""
+    line = without_marker(line)
+    if not (match := _LABEL.match(line)):
+        return "", line
+    return (match["bold"] or match["plain"]).strip(" :："), line[match.end() :].strip()
+
+
+def plain_title(text: str) -> str:
+    """Text without links, bold marks and comments."""
+    text = re.sub(r"<!--.{0,200}?-->", "", _LINK_TEXT.sub(r"\1", text))
+    return " ".join(text.replace("**", "").split())
+
+
+def short_title(text: str) -> str:
+    """The first sentence of a text, cut at a word if it is too long for a title."""
+    first = next(iter(sentences(plain_title(text[:2000]))), "").strip().rstrip(".。:：;,")
+    if len(first) <= _LONGEST_TITLE:
+        return first
+    cut = first[: _LONGEST_TITLE + 1]
+    end = max(cut.rfind(mark) for mark in " ，、；")
+    cut = cut[: end if end > _LONGEST_TITLE // 2 else _LONGEST_TITLE].rstrip(" ,;:-—(")
+    return cut + "`" * (cut.count("`") % 2) + "…"

@@ -1,0 +1,38 @@
+"""File names made from titles, and the anchors of headings."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_LONGEST = 60
+_UNFOLDED = str.maketrans(
+    {"ı": "i", "đ": "d", "ø": "o", "ł": "l", "ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ð": "d"}
+)
+
+
+def slugify(title: str) -> str:
+    """Lower case, Latin accents folded, other scripts kept, anything else turned into `-`."""
+    text = title.lower() if title.isascii() else _fold_latin(title)
+    slug = re.sub(r"-+", "-", "".join(c if _is_letter(c) else "-" for c in text[:400])).strip("-")
+    # A name has at most 255 bytes, and a date and a counter are still to come.
+    slug = slug[:_LONGEST].encode()[:200].decode(errors="ignore")
+    return slug.rstrip("-") or "decision"
+
+
+def anchor(title: str) -> str:
+    """The fragment that GitHub gives a heading."""
+    return re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
+
+
+def _is_letter(char: str) -> bool:
+    is_vowel_sign = "\u0900" <= char <= "\u1cff" and unicodedata.category(char)[0] == "M"
+    return char.isalnum() or is_vowel_sign
+
+
+def _fold_latin(title: str) -> str:
+    kept: list[str] = []
+    for char in unicodedata.normalize("NFKD", title).lower().translate(_UNFOLDED):
+        if not (unicodedata.combining(char) and kept and kept[-1].isascii()):
+            kept.append(char)
+    return unicodedata.normalize("NFC", "".join(kept))
