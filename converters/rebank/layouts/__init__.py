@@ -1,0 +1,1 @@
+"""What is known of each format, as data: names, caps and units."""

@@ -1,0 +1,47 @@
+"""A project's settings. `.rebank.yaml` overrides the defaults here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rebank.layouts.caps import Cap
+from rebank.text.words import Extra, Vocabulary, vocabulary
+
+CONFIG_FILE = ".rebank.yaml"
+DATE_ORDERS = ("dmy", "mdy")
+WORD_LISTS = ("focus", "next", "blockers", "standing", "history", "decisions", "done")
+
+
+@dataclass(frozen=True, slots=True)
+class CapChange:
+    """The parts of a cap that a project sets. The others keep the format's default."""
+
+    limit: int | None = None
+    unit: str | None = None
+    lines: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """What `.rebank.yaml` says."""
+
+    caps: Mapping[str, CapChange] = field(default_factory=dict)
+    extra_words: Extra = ()
+    date_order: str | None = None
+    disable: frozenset[str] = frozenset()
+
+    @property
+    def words(self) -> Vocabulary:
+        return vocabulary(self.extra_words)
+
+    def cap(self, name: str, default: Cap) -> Cap:
+        """A format's cap with this project's changes."""
+        change = self.caps.get(name)
+        if change is None:
+            return default
+        return Cap(
+            change.limit or default.limit,
+            change.unit or default.unit,
+            change.lines or default.lines,
+        )

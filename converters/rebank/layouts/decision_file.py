@@ -1,0 +1,90 @@
+"""The form of a v3 decision file: `# Title`, `Date: YYYY-MM-DD`, then the text."""
+
+from __future__ import annotations
+
+import datetime
+import posixpath
+import re
+
+from rebank.model import DateSource, Decision, Origin, Span
+from rebank.text.encoding import join_blocks, trim
+
+UNKNOWN_DATE = "0000-00-00"
+_INFERRED = {
+    DateSource.PARTIAL: "_Date inferred: the entry gives only a part of it._",
+    DateSource.GIT: "_Date inferred from the commit that added this entry._",
+    DateSource.NEIGHBOUR: "_Date inferred from the nearest dated entry._",
+}
+_ENTRY_START, _ENTRY_END = "<!-- rebank: decision -->", "<!-- rebank: end -->"
+_ENTRY_HEAD = re.compile(r"\n### (\d{4}-\d\d-\d\d) - ([^\n]+)")
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)?-?(.*)")
+_HEAD = re.compile(r"\s*#[ \t]+([^\n]*)(?:\n\s*Date: (\d{4}-\d\d-\d\d)[ \t]*(?:\n|$))?")
+
+
+def day_of(decision: Decision) -> str:
+    """The date as names and `Date:` lines have it."""
+    return decision.date.isoformat() if decision.date else UNKNOWN_DATE
+
+
+def render(decision: Decision) -> str:
+    """The text of a decision's file."""
+    head = f"# {decision.title}\n\nDate: {day_of(decision)}"
+    return join_blocks(head, _date_note(decision), decision.text)
+
+
+def render_entry(decision: Decision) -> str:
+    """A decision as an entry of a log. The marks let any text be read back exactly."""
+    heading = f"{_ENTRY_START}\n### {day_of(decision)} - {decision.title}"
+    return join_blocks(heading, _date_note(decision), decision.text, _ENTRY_END)
+
+
+def parse_entries(path: str, text: str) -> tuple[list[Decision], str, str]:
+    """A log's marked entries; the log with blank lines in their place; and their marks."""
+    first, *pieces = text.split(_ENTRY_START)
+    decisions, rest, line = [], [first], first.count("\n") + 1
+    for piece in pieces:
+        inside, end, after = piece.partition(_ENTRY_END)
+        if end and (head := _ENTRY_HEAD.match(inside)):
+            body, source = _split_date_note(trim(inside[head.end() :]))
+            date, span = parse_day(head[1]), Span(path, line, line + inside.count("\n"))
+            decisions.append(Decision(head[2].strip(), body, date, source, span=span))
+            rest.append("\n" * inside.count("\n") + after)
+        else:
+            rest.append(_ENTRY_START + piece)
+        line += piece.count("\n")
+    return decisions, "".join(rest), f"{_ENTRY_START}\n{_ENTRY_END}\n" * len(decisions)
+
+
+def _date_note(decision: Decision) -> str:
+    return _INFERRED.get(decision.date_source, "") if decision.date else ""
+
+
+def parse(path: str, text: str, origin: Origin | None = None) -> Decision:
+    """The decision in a file. The date in the name is the one that counts."""
+    named = _NAME.match(posixpath.splitext(posixpath.basename(path))[0])
+    named_day, slug = named.groups() if named else (None, "")
+    head = _HEAD.match(text)
+    title, body = (head[1].strip(), text[head.end() :]) if head else (slug.replace("-", " "), text)
+    stated = head[2] if head else None
+    if stated and named_day and stated != named_day:
+        body = f"Date: {stated}\n{body}"
+    body, source = _split_date_note(trim(body))
+    date = parse_day(named_day or stated or "")
+    span = Span(path, 1, text.rstrip("\n").count("\n") + 1)
+    return Decision(title, body, date, source if date else DateSource.UNKNOWN, path, span, origin)
+
+
+def _split_date_note(body: str) -> tuple[str, DateSource]:
+    """A body without the line that says its date was inferred, and what that line said."""
+    for source, note in _INFERRED.items():
+        if body.startswith(note):
+            return trim(body.removeprefix(note)), source
+    return body, DateSource.ENTRY
+
+
+def parse_day(day: str) -> datetime.date | None:
+    """The date that `YYYY-MM-DD` names, if there is such a day."""
+    try:
+        return datetime.date.fromisoformat(day)
+    except ValueError:
+        return None

@@ -1,0 +1,69 @@
+"""Finds the banks among a project's files."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterator
+
+from rebank.errors import NoBankError
+from rebank.layouts import cline, v3
+from rebank.layouts.location import Location, relative_to
+from rebank.model import Files, Role
+
+FINDERS: tuple[Callable[[Files], Iterator[Location]], ...] = (v3.find, cline.find)
+FORMAT_NAMES = {
+    "v1": "Context Bank v1",
+    "v2": "Context Bank v2",
+    "v3": "Context Bank v3",
+    "story": "story.md",
+    "cline": "Cline memory bank",
+    "roo": "Roo memory bank",
+    "kilo": "Kilo memory bank",
+    "cursor": "Cursor memory bank",
+    "copilot": "Copilot memory bank",
+}
+
+
+def find_banks(files: Files) -> list[Location]:
+    """Every bank in a project. A `story.md` outside `.ai/` counts only where there is no other."""
+    banks = [bank for find in FINDERS for bank in find(files)]
+    return [b for b in banks if b.format != "story" or is_home(b)] or banks
+
+
+def is_home(bank: Location) -> bool:
+    """Whether a bank is the project's `.ai/`."""
+    return bank.folder == v3.FOLDER and bank.format in (*v3.FORMATS, "story")
+
+
+def bank_at(source: str, files: Files) -> Location:
+    """The bank in a folder or a file that the user named."""
+    if source in files.paths:
+        if cline.core_name(source) in cline.CORE.keys() - {"decisionlog"}:
+            return bank_at(posixpath.dirname(source), files)
+        return v3.lone_story(source)
+    whole = cline.is_dedicated(source) or cline.is_kilo(source, files.paths)
+    bank = cline.locate(source, files.paths, whole)
+    if any(role not in (Role.REFERENCE, Role.TASKS) for role in bank.files.values()):
+        return bank
+    for path in files.paths:
+        if (relative_to(source, path) or "").lower() == "story.md":
+            return v3.lone_story(path)
+    raise NoBankError(f"{source or '.'}: no memory bank is there. Check the path of --source.")
+
+
+def choose(banks: list[Location], instructions: str) -> Location:
+    """The bank that the instruction files name, else the most complete, else the highest."""
+
+    def merit(bank: Location) -> tuple[bool, int, int]:
+        core = sum(role not in (Role.REFERENCE, Role.TASKS) for role in bank.files.values())
+        return _is_named(bank, banks, instructions), core, -bank.folder.count("/")
+
+    return max(banks, key=merit)
+
+
+def _is_named(bank: Location, banks: list[Location], text: str) -> bool:
+    for other in banks:  # `docs/memory-bank/` does not name `memory-bank/`.
+        if other.folder.endswith("/" + bank.folder):
+            text = text.replace(other.folder, "")
+    names = [bank.folder + "/", f"`{bank.folder}`"] if cline.is_dedicated(bank.folder) else []
+    return any(name in text for name in (*names, *(path for path in bank.files if "/" in path)))

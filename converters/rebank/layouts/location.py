@@ -1,0 +1,28 @@
+"""Where a bank is."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rebank.model import Role
+
+
+class Location(NamedTuple):
+    """A bank's format, its folder, and the role of each of its files."""
+
+    format: str
+    folder: str
+    files: Mapping[str, Role]
+
+
+def is_markdown(path: str) -> bool:
+    """Whether a file's name says that it is Markdown."""
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def relative_to(folder: str, path: str) -> str | None:
+    """The rest of a path below a folder, or None if it is elsewhere. The root is ``""``."""
+    if not folder:
+        return path
+    return path[len(folder) + 1 :] if path.startswith(folder + "/") else None

@@ -1,0 +1,47 @@
+"""The text that rebank itself puts into a project."""
+
+from rebank.model import Role
+
+CONTRACT = """\
+## Project memory
+
+This project keeps its memory in `.ai/`. Load only the part that your task calls for.
+
+- `.ai/rules.md` has the stack and the conventions. Read it before you start.
+- `.ai/active-context.md` has the work in hand. Read it when you resume that work.
+- `.ai/roadmap.md` has the open work. Read it when you plan.
+- `.ai/architecture.md` has today's structure. Read it when your change depends on that.
+- `.ai/story/` has one dated file for each decision. Search it instead of loading it, and \
+leave its files as they are.
+- `.ai/archive/` has what no longer fits. Search it when the files above have no answer.
+
+Most tasks need no write. When the focus changes, replace the outdated lines of \
+`.ai/active-context.md`, which must stay below 80 lines. When you make a decision that the code \
+cannot explain, add `.ai/story/YYYY-MM-DD-slug.md` with a `# Title` line, a `Date:` line and \
+the reasons.
+"""
+IMPORT = "@AGENTS.md\n"
+POINTER = (
+    "Project memory is in `.ai/`. Read `.ai/rules.md` first; "
+    "`AGENTS.md` says when to read or write the rest.\n"
+)
+TITLES = {
+    Role.RULES: "# Rules",
+    Role.ACTIVE: "# Active context",
+    Role.ROADMAP: "# Roadmap",
+    Role.ARCHITECTURE: "# Architecture",
+}
+# What a file says while it is empty.
+PROMPTS = {
+    Role.RULES: "List the stack, the commands and the conventions that apply to any task.",
+    Role.ACTIVE: "No work is in hand. Note the focus, the next steps and any blockers here.",
+    Role.ROADMAP: "No open work is listed. Add it here as a checklist.",
+    Role.ARCHITECTURE: "Describe the parts of the system, and how they fit together today.",
+}
+MOVED_OUT = "> Moved out by rebank:"
+ALL_FINISHED = "> No current focus was found, so this is the opening of the newest entry."
+
+
+def skeleton(role: Role) -> str:
+    """A live file with nothing in it yet."""
+    return f"{TITLES[role]}\n\n{PROMPTS[role]}\n"

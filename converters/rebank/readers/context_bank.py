@@ -1,0 +1,19 @@
+"""Context Bank v1, v2 and v3, and a `story.md` alone."""
+
+from __future__ import annotations
+
+from rebank.layouts import decision_file
+from rebank.layouts.location import Location
+from rebank.model import Bank, Role, Snapshot
+from rebank.readers.files import read_document, read_text
+
+
+def read(snapshot: Snapshot, location: Location) -> Bank:
+    """The bank. A story stays one document until a pass cuts it."""
+    documents, decisions = [], []
+    for path, role in location.files.items():
+        if role is Role.DECISION:
+            decisions.append(decision_file.parse(path, *read_text(snapshot, path)))
+        else:
+            documents.append(read_document(snapshot, path, role))
+    return Bank(location.format, tuple(documents), tuple(decisions), location.folder)

@@ -1,0 +1,30 @@
+"""What every reader does with one file."""
+
+from __future__ import annotations
+
+import re
+
+from rebank.errors import InputError
+from rebank.model import Document, Origin, Role, Snapshot, Tier
+from rebank.text.encoding import decode
+from rebank.text.fences import outside_fences
+from rebank.text.outline import make_document
+
+_MERGE_MARKER = re.compile(r"^(<{7}|>{7})(?: [^\n]*)?$", re.M)
+
+
+def read_text(snapshot: Snapshot, path: str) -> tuple[str, Origin]:
+    """A file's text. One with an unresolved merge is refused: its two sides would be mixed."""
+    text, origin = decode(path, snapshot.files[path], snapshot.encoding)
+    if "<<<<<<<" in text or ">>>>>>>" in text:
+        markers = outside_fences(_MERGE_MARKER, text, is_file=True)
+        if marker := next((m for m in markers if m[0] != m[1] or m[1][0] == "<"), None):
+            line = text.count("\n", 0, marker.start()) + 1
+            raise InputError(f"{path}:{line}: an unresolved merge. Resolve it, then try again.")
+    return text, origin
+
+
+def read_document(snapshot: Snapshot, path: str, role: Role, tier: Tier | None = None) -> Document:
+    """One file as a document."""
+    text, origin = read_text(snapshot, path)
+    return make_document(path, role, text, tier, origin)

@@ -1,0 +1,1 @@
+"""Writers turn a Bank into files. They copy the text that was read, and never render it again."""
