@@ -1,0 +1,79 @@
+"""The few file operations that a commit is made of. None follows a symlink."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from contextlib import suppress
+
+from rebank.store.project import OPEN_FLAGS
+
+
+def read(path: str) -> bytes | None:
+    """A file's bytes or a link's target, or None if nothing is there."""
+    try:
+        mode = os.lstat(path).st_mode
+        if stat.S_ISLNK(mode):
+            return os.fsencode(os.readlink(path))
+        if not stat.S_ISREG(mode):
+            raise OSError(0, "not a regular file", path)
+        with open(os.open(path, os.O_RDONLY | OPEN_FLAGS), "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def create(path: str, *pieces: bytes, mode: int | None = None, sync: bool = False) -> None:
+    """Write a file that does not exist yet. Without a mode it gets the usual one."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | OPEN_FLAGS
+    descriptor = os.open(path, flags, 0o666 if mode is None else mode & 0o777)
+    try:
+        if mode is not None and sys.platform != "win32":
+            os.fchmod(descriptor, mode & 0o777)
+        for piece in pieces:
+            _write_all(descriptor, piece)
+        if sync:
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def append(path: str, data: bytes) -> None:
+    """Add to the end of a file, and sync it."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | OPEN_FLAGS)
+    try:
+        _write_all(descriptor, data)
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def sync_path(path: str) -> None:
+    """Make a file or a folder's entries durable. Windows can do neither without writing."""
+    if sys.platform == "win32":
+        return
+    with suppress(FileNotFoundError):
+        descriptor = os.open(path, os.O_RDONLY | OPEN_FLAGS)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def remove(path: str) -> None:
+    """Remove a file if it is there."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        os.unlink(path)
+
+
+def remove_if_empty(folder: str) -> None:
+    """Remove a folder unless something is in it."""
+    with suppress(OSError):
+        os.rmdir(folder)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]

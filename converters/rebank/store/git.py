@@ -1,0 +1,126 @@
+"""What git knows of a project. Git is optional: without it, every answer is empty."""
+
+from __future__ import annotations
+
+import datetime
+import os
+import re
+from collections.abc import Collection, Iterable
+
+from rebank.errors import InputError
+from rebank.store.project import SKIPPED_FOLDERS, check_size, is_plain_path
+
+_BLAME = re.compile(rb"^author-time (\d+)\nauthor-tz ([-+]\d\d)(\d\d)\n(?:[^\t].*\n)*\t(.*)$", re.M)
+
+
+def in_repository(root: str) -> bool:
+    """Whether a folder is in a work tree. It starts no process."""
+    while not os.path.exists(os.path.join(root, ".git")):
+        root, name = os.path.split(root)
+        if not name:
+            return False
+    return True
+
+
+def run(root: str, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes | None:
+    """Git's output, or None if git is missing or fails."""
+    if not in_repository(root):
+        return None
+    import subprocess
+
+    # A repository's own configuration could name a program to run as fsmonitor.
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+    try:
+        result = subprocess.run(command, cwd=root, input=stdin, capture_output=True, check=False)
+    except OSError:
+        return None
+    return result.stdout if result.returncode in ok else None
+
+
+def ignored(root: str, paths: Iterable[str]) -> set[str]:
+    """Those of the paths that git would not pick up. A tracked file is never one."""
+    stdin = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    return _names(run(root, "check-ignore", "--stdin", "-z", stdin=stdin, ok=(0, 1)))
+
+
+def tracked(root: str) -> set[str]:
+    """The files below a folder that are in git's index."""
+    return _names(run(root, "ls-files", "-z"))
+
+
+def line_dates(root: str, path: str) -> dict[str, datetime.date]:
+    """The day on which each line of a file was committed, for the lines that stand only once."""
+    if run(root, "rev-parse", "--is-shallow-repository") != b"false\n":
+        return {}
+    blame = run(root, "blame", "--line-porcelain", "--no-textconv", "-w", "-M", "HEAD", "--", path)
+    dates: dict[str, datetime.date] = {}
+    repeated = set()
+    for seconds, hours, minutes, data in _BLAME.findall(blame or b""):
+        line = data.decode(errors="replace").lstrip("\ufeff").strip()
+        offset = int(hours) * 3600 + int(hours[:1] + minutes) * 60
+        if line in dates:
+            repeated.add(line)
+        dates[line] = datetime.datetime.fromtimestamp(int(seconds) + offset, datetime.UTC).date()
+    return {line: date for line, date in dates.items() if line not in repeated}
+
+
+def _names(output: bytes | None) -> set[str]:
+    return {os.fsdecode(name) for name in (output or b"").split(b"\0") if name}
+
+
+class Revision:
+    """A project as it was in a commit."""
+
+    def __init__(self, root: str, revision: str) -> None:
+        listing = None if revision.startswith("-") else run(root, "ls-tree", "-rlz", revision)
+        if listing is None:
+            raise InputError(f"{revision}: neither a folder nor a git revision of this project.")
+        self._root = root
+        self._blobs: dict[str, tuple[str, int]] = {}
+        self._links: set[str] = set()
+        self._read: dict[str, bytes] = {}
+        for entry in _names(listing):
+            details, _, path = entry.partition("\t")
+            mode, kind, blob, size = details.split()
+            is_wanted = is_plain_path(path) and SKIPPED_FOLDERS.isdisjoint(path.split("/")[:1])
+            if kind == "blob" and is_wanted:
+                self._blobs[path] = (blob, int(size))
+                if mode == "120000":
+                    self._links.add(path)
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._blobs.keys()
+
+    def real(self, path: str) -> str:
+        if path not in self._links:
+            return path
+        self.fetch([path])
+        target = os.path.join(os.path.dirname(path), os.fsdecode(self._read[path]))
+        target = os.path.normpath(target).replace(os.sep, "/")
+        if target not in self._blobs or target in self._links:
+            raise InputError(f"{path}: a symlink that leads to no file of this revision.")
+        return target
+
+    def read(self, path: str) -> bytes:
+        real = self.real(path)
+        self.fetch([real])
+        return self._read[real]
+
+    def fetch(self, paths: Iterable[str]) -> None:
+        """Read many files with one process."""
+        wanted = [path for path in paths if path not in self._read]
+        if not wanted:
+            return
+        total = 0
+        for path in wanted:
+            total += self._blobs[path][1]
+            check_size(path, self._blobs[path][1], total)
+        stdin = "".join(self._blobs[path][0] + "\n" for path in wanted).encode()
+        output, start = run(self._root, "cat-file", "--batch", stdin=stdin) or b"", 0
+        for path in wanted:
+            header = "{} blob {}\n".format(*self._blobs[path]).encode()
+            if not output.startswith(header, start):
+                raise InputError(f"{path}: git cannot read it from that revision.")
+            start += len(header) + self._blobs[path][1] + 1
+            self._read[path] = output[start - 1 - self._blobs[path][1] : start - 1]

@@ -1,0 +1,189 @@
+"""The journal of a run: every file's old and new bytes, in one file under `.rebank/`.
+
+The file is a line of JSON, then the bytes that it lists. Its ending gives its state:
+
+- `.pending`: the run has not finished, and is rolled back if it died.
+- `.applied`: the run finished, but new files may not have reached the disk.
+- `.done`: a later run found those files whole, and synced them.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from rebank.errors import InputError
+from rebank.store import disk
+from rebank.store.project import PRIVATE, is_plain_path
+
+VERSION = 1
+PENDING, APPLIED, DONE = "pending", "applied", "done"
+KEPT_RUNS = 10
+_NAME = re.compile(rf"(\d{{6,12}})\.({PENDING}|{APPLIED}|{DONE})")
+
+
+class Change(NamedTuple):
+    """One path before and after. None means absent; for a symlink the bytes are its target."""
+
+    path: str
+    old: bytes | None
+    new: bytes | None
+    old_mode: int | None = None
+    new_mode: int | None = None
+    is_link: bool = False
+
+
+class Journal(NamedTuple):
+    """What a run did. `undoes` is the number of the run that it took back."""
+
+    command: str
+    changes: tuple[Change, ...]
+    made_folders: Mapping[str, int | None]
+    emptied_folders: Mapping[str, int | None]
+    repeats: tuple[str, ...] = ()
+    encoding: str | None = None
+    undoes: int | None = None
+
+
+class Run(NamedTuple):
+    """A journal on disk."""
+
+    root: str
+    number: int
+    state: str
+
+    @property
+    def name(self) -> str:
+        return f"{PRIVATE}/journal/{self.number:06}.{self.state}"
+
+    @property
+    def file(self) -> str:
+        return os.path.join(self.root, self.name)
+
+    def become(self, state: str) -> Run:
+        """Move to another state, durably."""
+        after = self._replace(state=state)
+        os.replace(self.file, after.file)
+        disk.sync_path(os.path.dirname(self.file))
+        return after
+
+
+def private_folder(root: str, name: str = "") -> str:
+    """Make `.rebank/`, or a folder in it. It ignores itself in git."""
+    top = _checked(root)
+    if not os.path.isdir(top):
+        os.makedirs(top, 0o700, exist_ok=True)
+    ignore = os.path.join(top, ".gitignore")
+    if disk.read(ignore) != b"*\n":
+        disk.remove(ignore)
+        disk.create(ignore, b"*\n")
+    folder = _checked(root, name)
+    if not os.path.isdir(folder):
+        os.mkdir(folder, 0o700)
+    return folder
+
+
+def list_runs(root: str) -> list[Run]:
+    """The journals of a project, oldest first."""
+    try:
+        names = os.listdir(_checked(root, "journal"))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise InputError(f"{PRIVATE}/journal: cannot be read: {error.strerror}.") from None
+    runs = (Run(root, int(m[1]), m[2]) for name in names if (m := _NAME.fullmatch(name)))
+    return sorted(run for run in runs if os.path.basename(run.name) in names)
+
+
+def save(root: str, journal: Journal) -> Run:
+    """Write a journal and sync it. Only a whole one ever gets its name."""
+    folder = private_folder(root, "journal")
+    blobs = [blob for change in journal.changes for blob in change[1:3] if blob is not None]
+    body = b"".join(blobs)
+    header = journal._asdict() | {
+        "version": VERSION,
+        "crc32": zlib.crc32(body),
+        "changes": [
+            change._asdict() | {"old": _size(change.old), "new": _size(change.new)}
+            for change in journal.changes
+        ],
+    }
+    run = Run(root, max((run.number for run in list_runs(root)), default=0) + 1, PENDING)
+    draft = os.path.join(folder, "draft")
+    disk.remove(draft)
+    try:
+        disk.create(draft, json.dumps(header).encode() + b"\n", body, mode=0o600, sync=True)
+        os.replace(draft, run.file)
+    finally:
+        disk.remove(draft)
+    for synced in (folder, os.path.dirname(folder), root):
+        disk.sync_path(synced)
+    return run
+
+
+def load(run: Run) -> Journal:
+    """Read a journal. It may have come with a clone, so nothing in it is trusted."""
+    try:
+        line, _, body = (disk.read(run.file) or b"").partition(b"\n")
+        header = json.loads(line)
+        if header["version"] != VERSION:
+            raise InputError(
+                f"{run.name}: journal version {header['version']!r} is unknown. Upgrade rebank."
+            )
+        if header["crc32"] != zlib.crc32(body):
+            raise ValueError("its checksum is wrong")
+        return _parse(header, body)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(
+            f"{run.name}: not a usable journal ({error}). Nothing was changed. "
+            f"Move {PRIVATE}/ away to go on without it."
+        ) from None
+
+
+def prune(root: str) -> None:
+    """Keep the journals of the last few runs."""
+    for run in list_runs(root)[:-KEPT_RUNS]:
+        disk.remove(run.file)
+
+
+def _parse(header: dict[str, Any], body: bytes) -> Journal:
+    changes, offset = [], 0
+    for entry in header["changes"]:
+        sides: list[bytes | None] = []
+        for size in (entry["old"], entry["new"]):
+            sides.append(None if size is None else body[offset : offset + size])
+            offset += size or 0
+        modes = _mode(entry["old_mode"]), _mode(entry["new_mode"])
+        changes.append(Change(entry["path"], sides[0], sides[1], *modes, bool(entry["is_link"])))
+    made, emptied = (
+        {path: _mode(mode) for path, mode in header[key].items()}
+        for key in ("made_folders", "emptied_folders")
+    )
+    for path in (*(change.path for change in changes), *made, *emptied):
+        if not is_plain_path(path):
+            raise ValueError(f"it names {path!r}, which is outside the project")
+    encoding, undoes = header["encoding"], header["undoes"]
+    if encoding is not None:
+        encoding = str(encoding)
+    repeats = tuple(map(str, header["repeats"]))
+    return Journal(str(header["command"]), tuple(changes), made, emptied, repeats, encoding, undoes)
+
+
+def _mode(value: int | None) -> int | None:
+    return None if value is None else value & 0o777
+
+
+def _size(data: bytes | None) -> int | None:
+    return None if data is None else len(data)
+
+
+def _checked(root: str, name: str = "") -> str:
+    top = os.path.join(root, PRIVATE)
+    folder = os.path.join(top, name) if name else top
+    if os.path.islink(top) or os.path.islink(folder):
+        raise InputError(f"{PRIVATE}/{name}: a symlink, which rebank does not follow. Remove it.")
+    return folder

@@ -1,0 +1,84 @@
+"""Reads the files that a command needs, once."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+
+from rebank.errors import InputError
+from rebank.layouts import agents
+from rebank.layouts.location import is_markdown
+from rebank.model import Files, Note, Snapshot
+from rebank.store.git import Revision
+from rebank.store.project import Folder
+
+_MOST_SCANNED = 3_000
+_LARGEST_SCANNED = 2**20
+
+
+def take_snapshot(
+    project: Files, needed: Collection[str], wanted: Collection[str], encoding: str | None
+) -> tuple[Snapshot, list[Note]]:
+    """Read the `needed` files or fail, and the `wanted` ones or say why not.
+
+    Of several links to one file, only one is read, so that the file is edited once.
+    """
+    paths = sorted({*needed, *wanted})
+    if isinstance(project, Folder):
+        project.check_sizes(needed)
+    elif isinstance(project, Revision):
+        project.fetch(paths)
+    owners: dict[str, str] = {}
+    aliases, notes = set(), []
+    files: dict[str, bytes] = {}
+    for path in paths:
+        try:
+            real, data = project.real(path), project.read(path)
+        except InputError as error:
+            if path in needed:
+                raise
+            aliases.add(path)
+            notes.append(unreadable(path, error))
+            continue
+        rival = owners.get(real, path)
+        owner = min(path, rival, key=lambda p: (p != agents.AGENTS, p not in needed, p != real))
+        aliases |= {path, rival} - {owner}
+        owners[real], files[path] = owner, data
+    kept = {path: data for path, data in files.items() if path not in aliases}
+    return Snapshot(kept, project.paths, aliases, encoding), notes
+
+
+def unreadable(path: str, error: InputError) -> Note:
+    """The note for a file that a run can do without."""
+    cause = str(error).removeprefix(path).lstrip(":0123456789 ")
+    return Note("unreadable", f"Left as it is: {cause}", path)
+
+
+def mentioning(project: Files, names: Collection[str], skip: Mapping[str, object]) -> Iterator[str]:
+    """The project's other docs and settings that hold one of these names."""
+    needles = [name.encode(errors="replace") for name in names]
+    candidates = sorted(
+        (path for path in project.paths if path not in skip and _may_mention(path)),
+        key=lambda path: (path.count("/"), path),
+    )
+    for path in candidates[:_MOST_SCANNED] if needles else ():
+        data = _peek(project, path)
+        if b"\0" not in data and any(needle in data for needle in needles):
+            yield path
+
+
+def _may_mention(path: str) -> bool:
+    return is_markdown(path) or "/" not in path or path.startswith(".")
+
+
+def _peek(project: Files, path: str) -> bytes:
+    try:
+        if not isinstance(project, Folder):
+            return project.read(path)
+        full = project.absolute(path)
+        if not os.path.isfile(full) or os.path.getsize(full) > _LARGEST_SCANNED:
+            return b""
+        with open(full, "rb") as file:
+            return file.read()
+    except (OSError, InputError):
+        return b""

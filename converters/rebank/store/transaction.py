@@ -1,0 +1,243 @@
+"""Applies a journal's changes, all or none.
+
+A file that is replaced or deleted is first held in `.rebank/held/` under a second name. Rolling
+back is then a rename, which works on a full disk, and a write that another program makes to the
+old file is seen and kept.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from rebank.errors import ConflictError, InputError, RebankError, WriteError
+from rebank.model import Note
+from rebank.store import disk, journal
+from rebank.store.journal import APPLIED, PENDING, Change, Journal, Run
+from rebank.store.project import PRIVATE, Folder, is_plain_path
+
+
+class Transaction:
+    """The changes of one journal in one project. The caller holds the lock."""
+
+    def __init__(self, root: str, record: Journal) -> None:
+        self._root = root
+        self._record = record
+        self._held = os.path.join(root, PRIVATE, "held")
+        self._path = PRIVATE
+        project = Folder(root)
+        paths = (change.path for change in record.changes)
+        for path in (*paths, *record.made_folders, *record.emptied_folders):
+            if project.entry(path) != path:
+                raise InputError(f"{path}: a folder above it has become a symlink.")
+        for change in record.changes:
+            _check_link(root, change)
+
+    def commit(self) -> None:
+        """Make every change, or leave the project as it was."""
+        run = None
+        try:
+            self._empty_held()
+            run = journal.save(self._root, self._record)
+            self._apply()
+            run.become(APPLIED)
+        except BaseException as error:
+            failed = self._path
+            with _uninterrupted():
+                self._abandon(run, error)
+            if isinstance(error, OSError):
+                raise WriteError(f"{failed}: {_cause(error)}. Nothing was changed.") from error
+            raise
+        with suppress(OSError):  # The run is committed; the next one tidies up again.
+            self.finish(run._replace(state=APPLIED))
+
+    def finish(self, run: Run) -> None:
+        """Tidy up after the commit point."""
+        self._empty_held()
+        for folder in sorted(self._record.emptied_folders, reverse=True):
+            disk.remove_if_empty(self._full(folder))
+        if self._record.undoes is not None:
+            for undone in journal.list_runs(self._root):
+                if undone.number == self._record.undoes:
+                    disk.remove(undone.file)
+            disk.remove(run.file)
+        journal.prune(self._root)
+
+    def roll_back(self, run: Run) -> list[Note]:
+        """Restore the old state from wherever the run stopped. It can be repeated."""
+        journal.private_folder(self._root, "held")
+        notes = []
+        for index, change in reversed(list(enumerate(self._record.changes))):
+            self._path = change.path
+            notes += self._restore(change, os.path.join(self._held, str(index)))
+        for folder in sorted(self._record.made_folders, reverse=True):
+            disk.remove_if_empty(self._full(folder))
+        self._sync_folders()
+        disk.remove(run.file)
+        self._empty_held()
+        return notes
+
+    def _abandon(self, run: Run | None, cause: BaseException) -> None:
+        try:
+            for found in journal.list_runs(self._root)[-1:]:
+                if found.state == PENDING or (run and found.number == run.number):
+                    self.roll_back(found if found.state == PENDING else found.become(PENDING))
+        except (OSError, RebankError) as error:
+            raise WriteError(
+                f"{self._path}: {_cause(error)}, while rolling back after: {_cause(cause)}. "
+                f"The originals are in {PRIVATE}/. Mend the cause, then run `rebank undo`."
+            ) from error
+
+    def _apply(self) -> None:
+        for folder, mode in sorted(self._record.made_folders.items()):
+            self._path = folder
+            os.makedirs(self._full(folder), 0o777 if mode is None else mode, exist_ok=True)
+        held = []
+        for index, change in enumerate(self._record.changes):
+            self._path = change.path
+            if change.old is not None:
+                held.append((change, os.path.join(self._held, str(index))))
+                self._displace(*held[-1])
+            elif change.new is not None:
+                # An undo's journal is dropped, so its files cannot wait for a later repair.
+                _create(self._full(change.path), change, sync=self._record.undoes is not None)
+        self._path = PRIVATE
+        self._sync_folders()
+        for change, name in held:
+            if disk.read(name) != change.old:
+                raise changed_meanwhile([change.path])
+
+    def _displace(self, change: Change, held: str) -> None:
+        full = self._full(change.path)
+        if disk.read(full) != change.old:
+            raise changed_meanwhile([change.path])
+        if change.new is None:
+            os.replace(full, held)
+            return
+        _create(held + ".new", change, sync=True)
+        _copy_owner(full, held + ".new")
+        _give_second_name(full, held)
+        os.replace(held + ".new", full)
+
+    def _restore(self, change: Change, held: str) -> list[Note]:
+        full, ousted = self._full(change.path), held + ".out"
+        if change.old is None:
+            return self._take_back(change, held)
+        if not os.path.lexists(held) and not os.path.lexists(ousted):
+            # Untouched, unless a power cut or a cleaner took the held file.
+            if disk.read(full) not in (None, change.new) or change.old == change.new:
+                return []
+            os.makedirs(os.path.dirname(full), exist_ok=True)
+            disk.remove(held + ".new")
+            _create(held + ".new", change._replace(new=change.old, new_mode=change.old_mode), True)
+            os.replace(held + ".new", held)
+        if os.path.lexists(held):
+            if os.path.lexists(full) and os.path.samestat(os.lstat(full), os.lstat(held)):
+                return []
+            if os.path.lexists(full) and not os.path.lexists(ousted):
+                _give_second_name(full, ousted)
+            os.replace(held, full)
+        return self._keep_additions(change, disk.read(ousted) or b"")
+
+    def _take_back(self, change: Change, held: str) -> list[Note]:
+        """Remove a file that the run made. Text that someone has added to it stays."""
+        full, ours = self._full(change.path), change.new or b""
+        found = disk.read(full)
+        if found is None or ours.startswith(found.rstrip(b"\0")):
+            disk.remove(full)
+            return []
+        if ours and found.startswith(ours):
+            disk.remove(held)
+            disk.create(held, found[len(ours) :], mode=change.new_mode, sync=True)
+            os.replace(held, full)
+        return [
+            Note("edited-meanwhile", "Written to during the run; that text stays.", change.path)
+        ]
+
+    def _keep_additions(self, change: Change, found: bytes) -> list[Note]:
+        """Carry over what someone wrote to the path while it held the run's version."""
+        full, ours = self._full(change.path), change.new or b""
+        if found in (b"", ours):
+            return []
+        if found.startswith(ours) and not change.is_link:
+            if not (disk.read(full) or b"").endswith(found[len(ours) :]):
+                disk.append(full, found[len(ours) :])
+            return []
+        suffix = ".edited"
+        while disk.read(full + suffix) not in (None, found):
+            suffix += "~"
+        if not os.path.lexists(full + suffix):
+            disk.create(full + suffix, found, mode=change.old_mode, sync=True)
+        message = f"Edited during the run. That version is in {change.path}{suffix}."
+        return [Note("edited-meanwhile", message, change.path)]
+
+    def _sync_folders(self) -> None:
+        paths = (*(change.path for change in self._record.changes), *self._record.made_folders)
+        for folder in {path.rpartition("/")[0] for path in paths}:
+            disk.sync_path(self._full(folder))
+
+    def _empty_held(self) -> None:
+        for name in os.listdir(journal.private_folder(self._root, "held")):
+            disk.remove(os.path.join(self._held, name))
+
+    def _full(self, path: str) -> str:
+        return os.path.join(self._root, path)
+
+
+def changed_meanwhile(paths: list[str]) -> ConflictError:
+    """The error for files that another program wrote to after they were read."""
+    return ConflictError(
+        f"{', '.join(paths[:5])}: changed after rebank read it. The new text is intact and "
+        "nothing was changed. Run the command again."
+    )
+
+
+def _check_link(root: str, change: Change) -> None:
+    for target in (change.old, change.new) if change.is_link else ():
+        if target is not None:
+            full = os.path.join(root, os.path.dirname(change.path), os.fsdecode(target))
+            if b"\0" in target or not is_plain_path(os.path.relpath(os.path.realpath(full), root)):
+                raise InputError(f"{change.path}: a symlink leads out of the project.")
+
+
+def _create(full: str, change: Change, sync: bool) -> None:
+    if change.is_link:
+        os.symlink(os.fsdecode(change.new or b""), full)
+    else:
+        disk.create(full, change.new or b"", mode=change.new_mode, sync=sync)
+
+
+def _give_second_name(path: str, name: str) -> None:
+    try:
+        os.link(path, name, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        os.replace(path, name)  # No hard links here: the path is absent for a moment.
+
+
+def _copy_owner(source: str, target: str) -> None:
+    """A run as root, as in a container, must not take a file away from its owner."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        status = os.lstat(source)
+        with suppress(PermissionError):
+            os.lchown(target, status.st_uid, status.st_gid)
+
+
+def _cause(error: BaseException) -> str:
+    return getattr(error, "strerror", None) or str(error).rstrip(".") or type(error).__name__
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A second Ctrl-C must not stop the rollback that the first one began."""
+    import signal
+
+    try:
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    except ValueError:  # Only the main thread gets signals.
+        yield
+        return
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
