@@ -1,0 +1,241 @@
+"""Gives every node its kind. A section includes its children, and a child can reverse it."""
+
+from __future__ import annotations
+
+import re
+
+from rebank.passes.compact.tree import LABEL_LINE, Node, read_blocks
+from rebank.passes.job import Job
+from rebank.text.dates import read_opener, stamps
+from rebank.text.kinds import (
+    KEEP,
+    OPEN_KINDS,
+    OPEN_MARK,
+    Kind,
+    Reading,
+    State,
+    classify,
+    is_ticked,
+    item_state,
+    stated_status,
+)
+from rebank.text.sentences import split_label, without_marker
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_LABELLED_ITEM = re.compile(r"^[-*+] +(?:\[?\d{4}-[^\n]{0,24})?\*\*", re.M)
+_ALL_CHECKED = re.compile(r"(?:\s*[-*+] \[[xX]\] [^\n]*+)++\s*")
+
+
+class Classifier:
+    """In a roadmap, what may be open work is never taken for history on a hint."""
+
+    def __init__(self, root: Node, job: Job, is_roadmap: bool) -> None:
+        self._job, self._words, self._is_roadmap = job, job.words, is_roadmap
+        self._last_heading = [node for node in root.walk() if node.level or node is root][-1]
+        headings = [node for node in root.children if node.level]
+        for index, node in enumerate(headings):
+            kind, is_sure, _ = classify(node.title, self._words)
+            is_named = self._words.is_only(node.title.partition(":")[0], "title")
+            wraps_all = len(headings) == 1 and any(child.level for child in node.children)
+            is_title = index == 0 and (not is_sure or (wraps_all and kind is not Kind.FOCUS))
+            if (node.level == 1 and (is_title or is_named)) or (index == 0 and is_named):
+                node.shape = "title"
+        self._visit(root)
+
+    def open_up(self, node: Node) -> None:
+        """Cut a section's own text into blocks, if that has not been done."""
+        if self._read(node):
+            self._visit_children(node, [child for child in node.children if not child.level])
+
+    def _visit(self, node: Node) -> None:
+        unread = next((child for child in node.children[:2] if child.shape == "unread"), None)
+        text = unread.text if unread else ""
+        if node.shape == "heading":
+            self._judge_heading(node, text)
+        if unread:
+            _pass_mark_on(node, unread)
+        if node.shape == "heading" and KEEP.search(node.text + (unread.text if unread else "")):
+            node.is_pinned = True
+        if unread and self._needs_reading(node, unread):
+            self._read(node)
+        self._visit_children(node, node.children)
+
+    def _visit_children(self, node: Node, children: list[Node]) -> None:
+        states = {child.state for child in children}
+        for child in children:
+            child.is_pinned = child.is_pinned or node.is_pinned
+            if child.kind is Kind.UNKNOWN:
+                child.kind, child.reason = node.kind, child.reason or node.reason
+            if child.level:
+                self._visit(child)
+            elif child.shape != "unread":
+                self._judge_block(child, has_open_sibling=State.OPEN in states)
+                self._visit_children(child, child.children)
+
+    def _needs_reading(self, node: Node, unread: Node) -> bool:
+        """History with nothing open in it is only moved, so it is never parsed."""
+        text = unread.text
+        if node.kind is not Kind.FOCUS and _ALL_CHECKED.fullmatch(text):
+            unread.kind, unread.reason = Kind.HISTORY, "finished"
+            return False
+        if node.kind is not Kind.HISTORY:
+            return True
+        signs = (OPEN_MARK, LABEL_LINE, _LABELLED_ITEM)
+        return any(sign.search(text) for sign in signs) or (self._is_roadmap and not node.moment)
+
+    def _read(self, node: Node) -> bool:
+        index = next(
+            (n for n, child in enumerate(node.children[:2]) if child.shape == "unread"), None
+        )
+        if index is None:
+            return False
+        blocks = read_blocks(node.children[index].text)
+        before, after = node.children[:index], node.children[index + 1 :]
+        node.children = before
+        for block in (inner for top in blocks for inner in top.walk()):
+            self._read_block(block)
+        _nest(node, blocks)
+        node.children += after
+        return True
+
+    def _read_block(self, node: Node) -> None:
+        if node.shape not in ("item", "row", "label", "paragraph"):
+            return
+        line = without_marker(node.first_line)
+        node.state = item_state(line, self._words)
+        label = split_label(line)[0]
+        is_field = self._words.is_only(label, "date", "status") or self._words.has(
+            line[:40], "footer"
+        )
+        if node.shape != "row" and not is_field and _YEAR.search(line[:400]):
+            opener = read_opener(line, self._job.date_order)
+            if opener.stamp and (opener.leads or (node.shape == "label" and len(line) < 200)):
+                node.moment = opener.stamp.moment
+                if opener.leads:
+                    label = split_label(opener.title)[0] or opener.title[:60]
+                    node.shape = "label" if node.shape == "paragraph" else node.shape
+        if is_field and node.state is not State.OPEN:
+            node.state = State.SILENT
+        node.title = label
+
+    def _judge_heading(self, node: Node, text: str) -> None:
+        inherited = node.kind
+        opener = read_opener(node.title, self._job.date_order)
+        node.moment = opener.stamp.moment if opener.stamp else self._dated_by_field(text)
+        reading = node.reading = classify(opener.title, self._words)
+        is_hint = not reading.phrase
+        if reading.kind is Kind.HISTORY and is_hint and self._is_roadmap:
+            reading = Reading(Kind.UNKNOWN)
+        elif node.moment and is_hint:
+            reading = Reading(Kind.UNKNOWN)  # "Fix login issue (date)" is an entry of a diary.
+        is_settled_parent = inherited is Kind.STANDING and reading.kind in OPEN_KINDS[1:]
+        if reading.is_sure or inherited is Kind.UNKNOWN or is_settled_parent:
+            self._reverse(node, reading, "its heading")
+        if (reading.is_sure and reading.kind is not Kind.HISTORY) or node.kind is Kind.STANDING:
+            return
+        status = stated_status(text, self._words)
+        if status is State.OPEN or (
+            OPEN_MARK.match(node.title.lstrip("* ")[:3]) and inherited is Kind.UNKNOWN
+        ):
+            node.kind = node.kind if node.kind in OPEN_KINDS else Kind.NEXT
+            node.reason = "marked as open"
+        elif status is State.DONE or (is_ticked(node.title) and node.kind is not Kind.FOCUS):
+            node.kind, node.reason = Kind.HISTORY, "finished"
+        elif node.kind is Kind.UNKNOWN:
+            self._guess_history(node)
+
+    def _dated_by_field(self, text: str) -> str:
+        for line in text[:300].strip().split("\n")[:3] if _YEAR.search(text[:300]) else ():
+            label, value = split_label(line)
+            if label and (self._words.is_only(label, "date") or self._words.has(label, "footer")):
+                return next((s.moment for s in stamps(value, self._job.date_order)), "")
+        return ""
+
+    def _judge_block(self, node: Node, has_open_sibling: bool) -> None:
+        node.is_pinned = node.is_pinned or bool(KEEP.search(node.text))
+        if node.shape in ("pointer", "rule", "definition"):
+            node.kind, node.reason = Kind.HISTORY, "a separator or an old pointer"
+            return
+        reading = classify(node.title, self._words) if node.title else Reading(Kind.UNKNOWN)
+        is_field = reading.kind is Kind.STANDING and node.kind is not Kind.UNKNOWN
+        # "History: show past orders" is a task. "Completed:" and "Recent changes:" are not.
+        is_subject = reading.kind is Kind.HISTORY and node.shape == "item" and not node.children
+        if reading.is_sure and not is_field and not (is_subject and not node.moment):
+            node.reading = reading
+            self._reverse(node, reading, "its label")
+        elif node.moment and (node.kind is Kind.UNKNOWN or self._is_appended_note(node)):
+            self._guess_history(node)
+        is_ticked_off = node.state is State.TICKED and (
+            node.kind in (Kind.NEXT, Kind.BLOCKERS, Kind.UNKNOWN) or has_open_sibling
+        )
+        is_done = node.state is State.DONE and (
+            node.kind is not Kind.STANDING or "[x]" in node.first_line
+        )
+        if node.state is State.OPEN and node.kind not in OPEN_KINDS:
+            node.kind, node.is_stray, node.reason = Kind.NEXT, True, "an open item"
+        elif (is_done or is_ticked_off) and node.kind is not Kind.HISTORY:
+            node.kind, node.reason = Kind.HISTORY, "finished"
+
+    def _is_appended_note(self, node: Node) -> bool:
+        """Roo appends timestamped notes to a file, whatever its last heading says."""
+        if node.parent is not self._last_heading or node.kind is not Kind.BLOCKERS:
+            return False
+        line = node.first_line
+        is_question = "?" in line or "？" in line or self._words.has(line, "blockers", "open")
+        return " " in node.moment and not is_question and not self._is_roadmap
+
+    def _guess_history(self, node: Node) -> None:
+        is_ahead = self._is_roadmap and node.moment[:10] > self._job.today.isoformat()
+        if node.moment and not is_ahead:
+            node.kind, node.is_guessed, node.reason = Kind.HISTORY, True, "a dated entry"
+
+    def _reverse(self, node: Node, reading: Reading, why: str) -> None:
+        is_inside_history = node.kind is Kind.HISTORY and reading.kind is Kind.STANDING
+        if reading.kind is not Kind.UNKNOWN and not is_inside_history:
+            node.kind = reading.kind
+            node.reason = (
+                "finished" if reading.phrase == "finished" else f"{why} says {reading.kind}"
+            )
+
+
+def _pass_mark_on(node: Node, unread: Node) -> None:
+    """A keep mark directly above a heading belongs to that heading."""
+    before, _, last = unread.text.removesuffix("\n").rpartition("\n")
+    if not KEEP.fullmatch(last.strip()) or (before.strip() and not before.endswith("\n")):
+        return
+    following = node.children[node.children.index(unread) + 1 :]
+    for child in (node, *node.ancestors()):
+        if child.parent and not following:
+            following = child.parent.children[child.parent.children.index(child) + 1 :]
+    if following:
+        following[0].text = f"{last}\n{following[0].text}"
+        unread.text = before + "\n"
+
+
+def _nest(section: Node, blocks: list[Node]) -> None:
+    """A dated line heads all up to the next one; a label, or a lead-in, heads what it announces."""
+    entry: Node | None = None
+    label: Node | None = None
+    lead: Node | None = None
+    for node in blocks:
+        if node.shape in ("rule", "pointer", "definition"):
+            entry = label = lead = None
+        elif node.shape == "label":
+            is_bare = not split_label(node.text)[1]
+            entry = None if node.moment else entry
+            label = None if is_bare or node.moment or (label and label.children) else label
+        elif node.shape == "item" and node.moment and not lead:
+            entry, label = None, None if entry else label
+        if node.shape not in ("item", "fence", "table"):
+            lead = None
+        (lead or label or entry or section).add(node)
+        if node.shape == "label" and node.moment:
+            entry = node
+        elif node.shape == "label" and not split_label(node.text)[1]:
+            label = node
+        elif node.shape == "label" or (node.shape == "paragraph" and _leads_in(node)):
+            lead = node
+
+
+def _leads_in(node: Node) -> bool:
+    return node.text.rstrip().endswith((":", "：")) or node.state is not State.SILENT

@@ -1,0 +1,1 @@
+"""The passes that find decisions, date them and give each a file."""

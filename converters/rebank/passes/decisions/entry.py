@@ -1,0 +1,221 @@
+"""One entry of a log or of a decisions section, and how it becomes a Decision."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from rebank.model import DateSource, Decision, Span
+from rebank.passes.job import Job
+from rebank.text.dates import PLACEHOLDER, SEPARATORS, Opener, Stamp, read_opener, stamps
+from rebank.text.encoding import trim
+from rebank.text.outline import with_top_level
+from rebank.text.sentences import RULE, plain_title, short_title, split_label, without_marker
+from rebank.text.stock import is_stock, stock
+from rebank.text.words import Vocabulary
+
+_ORDINAL = re.compile(r"(?:\d{1,4}[.)、]|\d{1,3}(?:\.\d{1,3})+\.?|#\d{1,4}[:.]?)\s+(?=\S)")
+_RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?\d{1,4}\b")
+_LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
+_BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\.{3}|…")
+_LONGEST_HEADING = 200
+_FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
+
+
+@dataclass(slots=True)
+class Entry:
+    """An entry as it is collected. `heading` is its opening heading, if it has one."""
+
+    line: int
+    opener: Opener
+    heading: str = ""
+    level: int = 0
+    enclosing: Stamp | None = None
+    body: list[str] = field(default_factory=list)
+    headings: list[tuple[int, str]] = field(default_factory=list)  # Those in the body.
+    last_line: int = 0
+
+
+def is_generic(title: str, words: Vocabulary) -> bool:
+    """Whether a heading only says that a decision follows: `Decision`, `Decision (Code)`."""
+    return words.is_only(re.sub(r"[(（][^()]{0,24}[)）]", "", title), "decision")
+
+
+def is_field(title: str, words: Vocabulary) -> bool:
+    """Whether a heading names a part of an entry, such as its rationale."""
+    title = re.sub(r"[(（][^()]{0,24}[)）]", "", title)
+    return words.has(title, "field") and words.is_only(title, "field", "filler", "decision")
+
+
+def announces_decision(title: str, words: Vocabulary) -> bool:
+    """Whether a heading says both that it is a decision and which: `ADR-3 …`, `Decision: …`."""
+    if _RECORD_NUMBER.match(title):
+        return True
+    label = _LABELLED.match(title)
+    if not label or words.has(label[1], "open", "not_decisions"):
+        return False
+    hits = words.hits(label[1], "decision")
+    return bool(hits) and words.share(label[1], "decision") >= 0.45
+
+
+def labels(text: str) -> list[str]:
+    """The labels of a text's first lines."""
+    return [label for line in text[:3000].split("\n")[:40] if (label := split_label(line)[0])]
+
+
+def date_field(text: str, job: Job) -> Stamp | None:
+    """The date of a `Date:` line."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    for line in lines[:_FIELD_LINES] + lines[_FIELD_LINES:][-3:]:
+        label, value = split_label(line[:200])
+        if label and job.words.is_only(label, "date"):
+            return next(stamps(value, job.date_order), None)
+    return None
+
+
+def to_decision(entry: Entry, path: str, job: Job) -> tuple[Decision | None, str]:
+    """The decision, or None for a template or a footer; and the lines that are no part of it."""
+    body, leftover = _without_ending("".join(entry.body), job.words)
+    stamp = entry.opener.stamp
+    if _is_template(entry, body, job.words):
+        return None, entry.heading + "".join(entry.body)
+    title = _title(entry, body, job)
+    source = DateSource.ENTRY
+    if stamp is None or stamp.precision != "day":
+        stated = _stated_date(body, job)
+        stamp = stated if stated and (stated.date or not stamp) else stamp
+    if (stamp is None or stamp.precision == "placeholder") and entry.enclosing:
+        stamp, source = entry.enclosing, DateSource.HEADING
+    if _stays_in_body(entry, job.words):
+        body = entry.heading + body
+    elif not (entry.opener.is_plain and title == entry.opener.title and _is_atx(entry.heading)):
+        leftover = entry.heading + leftover
+    if stamp is None or stamp.precision == "placeholder":
+        source = DateSource.UNKNOWN
+    elif stamp.precision in ("month", "no year"):
+        source = DateSource.PARTIAL
+    span = Span(path, entry.line, max(entry.line, entry.last_line))
+    text = trim(with_top_level(body, 2))
+    return Decision(title, text, stamp.date if stamp else None, source, span=span), leftover
+
+
+def _is_atx(heading: str) -> bool:
+    return heading.count("\n") <= 1
+
+
+def _stays_in_body(entry: Entry, words: Vocabulary) -> bool:
+    """A time, a range or a date in doubt has no other place; `Decision` heads its own part."""
+    stamp = entry.opener.stamp
+    if stamp and (stamp.time or stamp.is_range or stamp.precision not in ("day", "placeholder")):
+        return True
+    is_part = bool(entry.headings) and is_generic(entry.opener.title, words)
+    return is_part or len(entry.opener.title) > _LONGEST_HEADING
+
+
+def _stated_date(body: str, job: Job) -> Stamp | None:
+    """A `Date:` field, or a date that opens the body."""
+    if stamp := date_field(body, job):
+        return stamp
+    first = next((line for line in body[:2000].split("\n") if line.strip()), "")
+    opener = read_opener(without_marker(first), job.date_order)
+    stands_alone = not opener.title or not first.lstrip().startswith(("- ", "* ", "+ "))
+    is_stamp = opener.stamp and (stands_alone or opener.stamp.time)
+    return opener.stamp if opener.leads and is_stamp else None
+
+
+def _title(entry: Entry, body: str, job: Job) -> str:
+    title = plain_title(entry.opener.title)
+    if entry.heading:
+        title = _ORDINAL.sub("", title, count=1) if _ORDINAL.match(title) else title
+    title = _without_decision_label(title, job.words)
+    if _has_letters(title) and not is_generic(title, job.words) and not _is_bare_field(entry, job):
+        is_short = entry.heading and len(title) <= _LONGEST_HEADING
+        return title if is_short else short_title(title)
+    return _first_sentence(body, job) or title or "Decision"
+
+
+def _is_bare_field(entry: Entry, job: Job) -> bool:
+    return (
+        not entry.opener.stamp and bool(entry.headings) and is_field(entry.opener.title, job.words)
+    )
+
+
+def _without_decision_label(title: str, words: Vocabulary) -> str:
+    label = _LABELLED.match(title)
+    if label and not _RECORD_NUMBER.match(title) and is_generic(label[1], words):
+        return label[2].rstrip("。")
+    return title
+
+
+def _first_sentence(body: str, job: Job) -> str:
+    """What the entry's `Decision` part says first, else what the entry does."""
+    first, is_next = "", False
+    for line in body[:6000].split("\n"):
+        text = without_marker(line)
+        if text.startswith(("```", "~~~", "|", "<!--")) or not _has_letters(text):
+            continue
+        opener = read_opener(text.lstrip("# "), job.date_order)
+        text = opener.title if opener.leads else text.lstrip("# ")
+        label, value = split_label(text)
+        is_decision = is_generic(label or text, job.words)
+        if label and (is_decision or is_field(label, job.words)):
+            text = "" if job.words.is_only(label, "date", "status") else value
+        elif is_decision or is_field(text, job.words):
+            text = ""
+        if _has_letters(text) and (is_next or is_decision or (opener.leads and not first)):
+            return short_title(text)
+        is_next = is_next or is_decision
+        first = first or (short_title(text) if _has_letters(text) else "")
+    return first
+
+
+def _has_letters(text: str) -> bool:
+    return any(char.isalpha() for char in text)
+
+
+def _without_ending(body: str, words: Vocabulary) -> tuple[str, str]:
+    """An entry without the separators and footers after it."""
+    end = len(body.rstrip())
+    while end:
+        start = body.rfind("\n", 0, end) + 1
+        line = body[start:end]
+        if not (
+            RULE.match(without_marker(line) or "---") or RULE.match(line) or _is_footer(line, words)
+        ):
+            break
+        end = len(body[:start].rstrip())
+    return body[:end] + "\n", body[end:].lstrip("\n ")
+
+
+def _is_footer(line: str, words: Vocabulary) -> bool:
+    if len(line) > 120 or line.startswith(("- ", "* ", " ", "|")):
+        return False
+    return words.share(PLACEHOLDER.sub("", line).partition("(")[0], "footer") > 0.5
+
+
+def _is_template(entry: Entry, body: str, words: Vocabulary) -> bool:
+    stamp, title = entry.opener.stamp, entry.opener.title
+    is_dated = stamp is not None and stamp.precision != "placeholder"
+    if not is_dated and entry.heading and words.is_only(title, "template"):
+        return True
+    if not all(_is_filler(line, words) for line in body.split("\n")):
+        return False
+    is_blank = not _has_letters(_BLANK_TO_FILL.sub("", _without_decision_label(title, words)))
+    if is_dated:
+        return is_blank or is_generic(title, words) or words.has(title, "footer")
+    return True
+
+
+def _is_filler(line: str, words: Vocabulary) -> bool:
+    """Whether a line of a body says nothing that its owner wrote."""
+    text = without_marker(line[:400])
+    if not any(char.isalnum() for char in text) or is_stock(line, stock("templates")):
+        return True
+    if text.startswith("#"):
+        text = text.lstrip("# ")
+        if is_field(text, words) or is_generic(text, words):
+            return True
+    label, value = split_label(PLACEHOLDER.sub("", text).lstrip(SEPARATORS + "[]"))
+    if label and words.is_only(label, "date"):
+        return True
+    return not any(char.isalnum() for char in _BLANK_TO_FILL.sub("", value)) and "](" not in text

@@ -1,0 +1,82 @@
+"""Turns the entries of logs, and the settled items of other files, into decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from rebank.layouts import decision_file, v3
+from rebank.model import Bank, Decision, Document, Placement, Role
+from rebank.passes.decisions.entry import Entry, to_decision
+from rebank.passes.decisions.log import LogCutter
+from rebank.passes.decisions.sections import SectionLifter
+from rebank.passes.job import Job, map_documents, retired, rewritten
+from rebank.text.encoding import join_blocks, split_lines, trim
+from rebank.text.links import definitions, needed_definitions
+from rebank.text.outline import outline
+
+
+def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
+    """Cut the logs among these documents, and take the decisions out of the others."""
+    lifted: list[Decision] = []
+
+    def change(document: Document) -> list[Document]:
+        if document.path not in paths:
+            return [document]
+        if document.role is Role.STORY:
+            decisions, leftover = _cut_log(document, job)
+            lifted.extend(decisions)
+            return retired(document.path, leftover)
+        lifter = SectionLifter(document.root, job)
+        if not lifter.entries:
+            return [document]
+        decisions, leftover = _decisions(document, lifter.entries, job)
+        lifted.extend(decisions)
+        rest = lifter.root.source.rstrip()
+        rest = join_blocks(rest, *needed_definitions(rest, definitions(document.text)))
+        return rewritten(document, rest, "".join(lifter.leftover) + leftover)
+
+    bank = map_documents(bank, change)
+    placements = (
+        Placement(d.span.path, d.title, "decision", (v3.STORY,), "a decision gets its own file")
+        for d in lifted
+        if d.span
+    )
+    return replace(
+        bank, decisions=(*bank.decisions, *lifted), placements=(*bank.placements, *placements)
+    )
+
+
+def _cut_log(document: Document, job: Job) -> tuple[list[Decision], str]:
+    marked, rest, marks = decision_file.parse_entries(document.path, document.text)
+    cutter = LogCutter(outline(rest, is_file=True) if marked else document.root, job)
+    decisions, leftover = _decisions(document, cutter.entries, job)
+    lines = (text if text.endswith("\n") else text + "\n" for text in cutter.leftover if text)
+    ordered = sorted(marked + decisions, key=lambda d: d.span.start if d.span else 0)
+    return ordered, "".join(lines) + leftover + marks
+
+
+def _decisions(document: Document, entries: list[Entry], job: Job) -> tuple[list[Decision], str]:
+    decisions, leftover = [], []
+    for entry in entries:
+        decision, rest = to_decision(entry, document.path, job)
+        leftover.append(join_blocks(rest))
+        if decision:
+            decisions.append(decision)
+    return _with_definitions(decisions, definitions(document.text)), "".join(leftover)
+
+
+def _with_definitions(decisions: list[Decision], available: dict[str, str]) -> list[Decision]:
+    """A link definition follows each entry that uses it, and leaves one that does not."""
+    if not available:
+        return decisions
+    needs = [needed_definitions(d.title + "\n" + d.text, available) for d in decisions]
+    taken = {line for lines in needs for line in lines}
+    result = []
+    for decision, needed in zip(decisions, needs, strict=True):
+        lines = split_lines(decision.text)
+        bare = "".join(line for line in lines if line.strip() not in taken)
+        if bare != decision.text:
+            needed = needed_definitions(decision.title + "\n" + bare, available)
+        result.append(replace(decision, text=trim(join_blocks(bare, "\n".join(needed)))))
+    return result

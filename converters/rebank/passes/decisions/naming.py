@@ -1,0 +1,76 @@
+"""Gives each new decision its file, or several if it is over the cap."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from rebank.layouts import decision_file, v3
+from rebank.layouts.caps import Cap
+from rebank.model import Bank, Decision, Document, Note, Role
+from rebank.passes.job import FreeNames, Job, retired
+from rebank.text.dates import stamps
+from rebank.text.encoding import join_blocks, trim
+from rebank.text.links import definitions, needed_definitions
+from rebank.text.slugs import slugify
+from rebank.text.split import split_text
+
+_PART_SLUG = 50  # Leaves room for `-part-N` within a slug's 60 characters.
+
+
+def name_decisions(bank: Bank, job: Job) -> Bank:
+    """Every decision gets a path. One that has a path keeps it."""
+    names = FreeNames([*job.known, *(d.path for d in bank.decisions if d.path)])
+    cap = v3.cap(Role.DECISION, job.config)
+    named: list[Decision] = []
+    originals: list[Document] = []
+    notes: list[Note] = []
+    for decision in bank.decisions:
+        if decision.path:
+            named.append(decision)
+            continue
+        texts, cut_lines = _parts(decision, cap)
+        # A line that was cut can no longer be searched for or checked, so it is also kept whole.
+        originals += retired(decision.span.path if decision.span else v3.STORY, cut_lines)
+        stem = f"{v3.STORY}{decision_file.day_of(decision)}-"
+        slug = slugify(decision.title)
+        for number, text in enumerate(texts, 1):
+            title, name = decision.title, slug
+            if len(texts) > 1:
+                title, name = (
+                    f"{title} (part {number})",
+                    f"{slug[:_PART_SLUG].rstrip('-')}-part-{number}",
+                )
+            named.append(
+                replace(decision, title=title, text=text, path=names.take(f"{stem}{name}.md"))
+            )
+        notes += _date_notes(named[-len(texts)], job)
+    documents = (*bank.documents, *originals)
+    return replace(bank, documents=documents, decisions=tuple(named), notes=(*bank.notes, *notes))
+
+
+def _parts(decision: Decision, cap: Cap) -> tuple[list[str], str]:
+    if cap.size(decision_file.render(decision)) <= cap.limit:
+        return [decision.text], ""
+    head = decision_file.render(replace(decision, title=f"{decision.title} (part 99999)", text=""))
+    room = max(cap.limit - cap.size(head) - 2, 100)
+    available = definitions(decision.text)
+    reserve = min(sum(cap.size(line) + 2 for line in available.values()), room // 4)
+    parts, cut_lines = split_text(decision.text, room - reserve, cap.size)
+    linked = (trim(join_blocks(p, "\n".join(needed_definitions(p, available)))) for p in parts)
+    texts = [new if cap.size(new) <= room else old for new, old in zip(linked, parts, strict=True)]
+    return texts or [""], "".join(cut_lines)
+
+
+def _date_notes(decision: Decision, job: Job) -> list[Note]:
+    if decision.date_source.is_inferred and decision.date:
+        return [Note("inferred-date", "The date is inferred, as the file says.", decision.path)]
+    if decision.date:
+        return []
+    start = re.sub(r"\s+", " ", decision.text[:400])
+    if any(stamp.precision == "ambiguous" for stamp in stamps(start, job.date_order)):
+        message = "Day and month could be either way round. Settle it with --date-order dmy|mdy."
+        return [Note("ambiguous-date", message, decision.path)]
+    return [
+        Note("undated", "No date was found, so the name starts with 0000-00-00.", decision.path)
+    ]

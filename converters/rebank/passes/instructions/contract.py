@@ -1,0 +1,104 @@
+"""Puts the v3 contract into AGENTS.md, and leads each of the project's agents to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from rebank.layouts import agents, v3, wording
+from rebank.model import Bank, Document, Role
+from rebank.passes.job import FreeNames, Job, with_document
+from rebank.text.encoding import join_blocks
+from rebank.text.outline import front_matter, make_document, with_text
+
+_IMPORT = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
+_SHORT_INTRODUCTION = 1_000
+
+
+def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
+    """Without `every_agent`, only a file that just lost its orders gets a pointer."""
+    emptied = {document.path for document in bank.documents if document.role is Role.RETIRED}
+    for path in (agents.AGENTS, agents.CLAUDE):
+        if bank.document(path) is None and path not in job.untouchable:
+            bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, ""))
+    documents = []
+    for document in bank.documents:
+        path = document.path
+        if document.role is not Role.INSTRUCTIONS:
+            documents.append(document)
+        elif path == agents.AGENTS:
+            documents.append(_with_contract(document, job))
+        elif not agents.takes_prose(path):
+            documents += [document] if document.text.strip() or path not in emptied else []
+        elif (
+            path == agents.CLAUDE
+            or (path in agents.ENTRY_FILES and (every_agent or path in emptied))
+            or (path in emptied and (_is_blank(document) or "/" not in path))
+        ):
+            documents.append(_with_pointer(document))
+        else:
+            documents.append(document)
+    bank = replace(bank, documents=tuple(documents))
+    return _point_folders(bank, job) if every_agent else bank
+
+
+def _with_contract(document: Document, job: Job) -> Document:
+    text = document.text
+    has_ours = wording.CONTRACT.split("\n")[2] in text
+    if has_ours or (job.was_v3 and v3.RULES in text and v3.STORY in text):
+        return document
+    return _inserted(document, wording.CONTRACT, "" if text.strip() else "# Agent instructions")
+
+
+def _with_pointer(document: Document) -> Document:
+    text = document.text
+    if document.path in agents.IMPORTERS:
+        if _IMPORT.search(text) or (document.path != agents.CLAUDE and v3.RULES in text):
+            return document
+        head = front_matter(text)
+        return with_text(document, join_blocks(head, wording.IMPORT, text[len(head) :]))
+    return document if _reaches_bank(document) else _inserted(document, wording.POINTER)
+
+
+def _inserted(document: Document, addition: str, title: str = "") -> Document:
+    """Text added near the top: after the front matter, the title and a short introduction."""
+    text, root = document.text, document.root
+    cut = len(front_matter(text))
+    is_section = addition.startswith("#")
+    if root.children and root.children[0].level == 1 and len(root.text) - cut < _SHORT_INTRODUCTION:
+        first = root.children[0]
+        is_short = is_section and len(first.text) < _SHORT_INTRODUCTION
+        cut = len(root.text + first.heading + first.text * is_short)
+    elif is_section and len(root.text) - cut < _SHORT_INTRODUCTION:
+        cut = len(root.text)
+    if text.lstrip().startswith(("```", "~~~")):
+        cut = 0
+    rest = text[cut:]
+    # The owner's text must not seem to belong to the contract.
+    divider = "---" if is_section and rest.strip() and not re.match(r"\s*##? ", rest) else ""
+    return with_text(document, join_blocks(title, text[:cut], addition, divider, rest))
+
+
+def _point_folders(bank: Bank, job: Job) -> Bank:
+    """A folder is never created for this: in Roo, a new folder silences the rules file."""
+    for folder, (name, head) in agents.ENTRY_FOLDERS.items():
+        inside = [
+            d for d in bank.documents if d.role is Role.INSTRUCTIONS and d.path.startswith(folder)
+        ]
+        needs_flag = "alwaysApply" in head
+        loaded = (
+            d for d in inside if not needs_flag or "alwaysApply: true" in front_matter(d.text)
+        )
+        if inside and not any(_reaches_bank(document) for document in loaded):
+            path = FreeNames(job.known).take(folder + name)
+            text = join_blocks(head, wording.POINTER)
+            bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, text))
+    return bank
+
+
+def _reaches_bank(document: Document) -> bool:
+    return v3.RULES in document.text and agents.AGENTS in document.text
+
+
+def _is_blank(document: Document) -> bool:
+    return not any(s.text[len(front_matter(s.text)) :].strip() for s in document.root.walk())

@@ -1,0 +1,96 @@
+"""Re-points the paths that instruction files name, and reports the mentions that remain."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+
+from rebank.layouts import cline, v3
+from rebank.layouts.location import is_markdown
+from rebank.model import Bank, Document, Note, Role
+from rebank.passes.job import Job, map_documents, rewritten, with_notes
+from rebank.text.encoding import split_lines
+from rebank.text.sentences import without_marker
+
+_PATH = re.compile(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
+_OLD_ORDER = re.compile(
+    r"memory_bank_strategy:|Context Bank: update|MUST read ALL|MANDATORY AI AGENT"
+)
+_BY_HAND = "Still has the old orders or paths, and cannot be edited safely. Change it by hand."
+_MENTION = "Still speaks of the old bank. Check that it reads as you intend."
+
+
+def repoint_paths(bank: Bank, job: Job) -> Bank:
+    """The old form of each changed line goes to the archive."""
+    names = _names(job)
+    folder = bank.folder if bank.folder in job.moves else None
+
+    def repoint(match: re.Match[str]) -> str:
+        written = match[2].rstrip(".")
+        path = written.replace("\\", "/")
+        is_code = match.string[match.start() - 1 : match.start()] == "`"
+        new = names.get(path) or job.moves.get(path.rstrip("/") if "/" in path or is_code else "")
+        if not new and folder and path.startswith(folder + "/") and _is_gone(path, job):
+            new = v3.DOCS + path.removeprefix(folder + "/")
+        return match[0].replace(written, new, 1) if new else match[0]
+
+    def change(document: Document) -> list[Document]:
+        if document.role is not Role.INSTRUCTIONS and document.path != v3.RULES:
+            return [document]
+        kept, removed = [], []
+        for line in split_lines(document.text):
+            new = _PATH.sub(repoint, line)
+            if new != line:
+                removed.append(line.rstrip("\n") + "\n")
+            # To import a bank file is to order that it always be read.
+            if new == line or not re.fullmatch(r"@\S+", without_marker(line)):
+                kept.append(new)
+        return rewritten(document, "".join(kept), "".join(removed))
+
+    return map_documents(bank, change) if job.moves else bank
+
+
+def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
+    """Name each file outside the bank that still holds an old path or an old order."""
+    old = [
+        path + "/" * (new.endswith("/") and not is_markdown(path))
+        for path, new in job.moves.items()
+    ]
+    paths = re.compile("|".join(re.escape(path) for path in old if "/" in path) or "(?!)")
+    is_cline = bank.format in cline.FORMATS
+    notes = []
+    for document in bank.documents:
+        if document.role not in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
+            continue
+        is_prompt = is_cline and document.role is Role.INSTRUCTIONS
+        for number, line in enumerate(document.text.split("\n"), 1):
+            order = _OLD_ORDER.search(line) if document.role is not Role.OUTSIDE else None
+            is_stale = order and not (keeps_cline and "Context Bank" not in line)
+            if is_stale or paths.search(line) or (is_prompt and job.words.has(line, "bank")):
+                is_settings = document.role is Role.SETTINGS
+                code, message = (
+                    ("edit-by-hand", _BY_HAND) if is_settings else ("old-mention", _MENTION)
+                )
+                notes.append(Note(code, message, document.path, number))
+                break
+    return with_notes(bank, notes)
+
+
+def _names(job: Job) -> dict[str, str]:
+    """The bare file names that can only mean a file that moves."""
+    counts = Counter(posixpath.basename(path) for path in job.known)
+    names = {}
+    for path, new in job.moves.items():
+        name = posixpath.basename(path)
+        is_distinct = cline.name_key(name) in cline.CORE.keys() - {"progress"}
+        if is_markdown(name) and not new.startswith(v3.DOCS) and (is_distinct or counts[name] == 1):
+            names[name] = new
+    return {name: new for name, new in names.items() if name != posixpath.basename(new)}
+
+
+def _is_gone(path: str, job: Job) -> bool:
+    """Files that are not Markdown stay where they are."""
+    return path.rstrip("/") not in job.known and (
+        is_markdown(path) or "." not in posixpath.basename(path)
+    )

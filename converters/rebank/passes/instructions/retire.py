@@ -1,0 +1,71 @@
+"""Retires the old orders, banners and template leftovers wherever they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rebank.layouts import cline, v3, wording
+from rebank.model import Bank, Document, Role
+from rebank.passes.instructions.stock_text import ORDER_HINT, StockRules, strip_stock
+from rebank.passes.job import Job, map_documents, rewritten
+from rebank.text.stock import is_stock, stock
+
+
+def retire_orders(bank: Bank, job: Job, keeps_cline: bool, templates: Collection[str]) -> Bank:
+    """Take stock text out of instruction files and bank files.
+
+    With `keeps_cline`, a Cline-family bank stays in the project, and so do the orders about it.
+    `templates` are the files whose unfilled placeholders go too.
+    """
+    orders = stock("context-bank", "context-bank-v3")
+    if job.was_v3:
+        orders -= stock("context-bank-v3")
+    is_cline = bank.format in cline.FORMATS
+
+    def rules_for(document: Document) -> StockRules | None:
+        text = document.text
+        if keeps_cline and ".ai/" not in text and document.role is Role.INSTRUCTIONS:
+            return None
+        if document.role is Role.INSTRUCTIONS:
+            known = orders if keeps_cline else orders | stock("cline")
+            return StockRules(known, job.words, prompt=True, paraphrases=is_cline)
+        if document.role is Role.REFERENCE and document.path in job.moves:
+            if _holds_prompt(text, job):
+                return StockRules(stock("cline"), job.words, prompt=True, paraphrases=True)
+        elif document.role in v3.PATHS:
+            known = orders | stock("templates") if document.path in templates else orders
+            return StockRules(
+                known | stock("cline") if _holds_prompt(text, job) else known, job.words
+            )
+        return None
+
+    def change(document: Document) -> list[Document]:
+        rules = rules_for(document)
+        if rules is None:
+            return [document]
+        text, removed = strip_stock(document.root, rules)
+        if removed and document.role is Role.REFERENCE and not text.strip():
+            text = wording.POINTER  # Links to the file go on working.
+        return rewritten(document, text, removed) if removed else [document]
+
+    return map_documents(bank, change)
+
+
+def holds_only_templates(bank: Bank) -> bool:
+    """Whether nobody has written anything into a `.ai/` bank yet."""
+    known = stock("context-bank", "context-bank-v3", "templates", "defaults")
+    texts = [d.text for d in bank.documents if d.role in (*v3.PATHS, Role.STORY)]
+    texts += [decision.text for decision in bank.decisions]
+    lines = (line.strip() for text in texts for line in text.split("\n"))
+    return all(_is_template_line(line, known) for line in lines)
+
+
+def _is_template_line(line: str, known: frozenset[str]) -> bool:
+    if line.startswith(("#", "```")) or not any(char.isalpha() for char in line):
+        return True
+    return line in wording.PROMPTS.values() or is_stock(line, known)
+
+
+def _holds_prompt(text: str, job: Job) -> bool:
+    lines = (line for line in text[:50_000].split("\n") if ORDER_HINT.search(line))
+    return any(job.words.has(x, "bank") and job.words.has(x, "order", "amnesia") for x in lines)

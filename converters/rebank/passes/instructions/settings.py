@@ -1,0 +1,104 @@
+"""Retires what Context Bank 1.1 put into settings: its Stop hook and its merge drivers."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rebank.layouts import agents
+from rebank.model import Bank, Document
+from rebank.passes.job import map_documents, retired, rewritten
+from rebank.text.encoding import split_lines
+from rebank.text.stock import is_stock, stock
+
+_DRIVER = re.compile(r"\s*/?\.ai/(?:active-context|story)\.md\s+merge=(?:ours|union)\s*$")
+_GAP = re.compile(r"[\s,:]*")
+_HOOK = "Context Bank: update"
+
+
+def retire_settings(bank: Bank) -> Bank:
+    """Edit the files as text, so that the rest of each keeps its layout."""
+
+    def change(document: Document) -> list[Document]:
+        old = (
+            document.text
+            if document.path in (agents.GIT_ATTRIBUTES, *agents.CLAUDE_SETTINGS)
+            else ""
+        )
+        new = (
+            _without_drivers(old) if document.path == agents.GIT_ATTRIBUTES else _without_hook(old)
+        )
+        if new == old:
+            return [document]
+        if not new.strip("{} \n"):
+            return retired(document.path, old)
+        gone = Counter(split_lines(old)) - Counter(split_lines(new))
+        removed = []
+        for line in split_lines(old):
+            gone[line] -= 1
+            removed += [line] * (gone[line] >= 0)
+        return rewritten(document, new, "".join(removed))
+
+    return map_documents(bank, change)
+
+
+def _without_drivers(text: str) -> str:
+    known = stock("context-bank")
+    lines = split_lines(text)
+    return "".join(
+        x for x in lines if not (_DRIVER.match(x) or (x[0] == "#" and is_stock(x, known)))
+    )
+
+
+def _without_hook(text: str) -> str:
+    """Settings without the hook. What is not plain JSON stays, and is reported later."""
+    if _HOOK not in text:
+        return text
+    try:
+        json.loads(text)
+        while cut := _find_cut(text, len(text) - len(text.lstrip())):
+            text = text[: cut[0]] + text[cut[1] :]
+    except (ValueError, RecursionError):
+        pass
+    return text
+
+
+def _find_cut(text: str, start: int) -> tuple[int, int] | None:
+    """The largest member below this value that holds the hook and nothing else, with its comma."""
+    members = list(_members(text, start))
+    for index, (first, value_start, end, value) in enumerate(members):
+        if _is_only_hook(value):
+            if index + 1 < len(members):
+                return first, members[index + 1][0]
+            return (members[index - 1][2] if index else first), end
+        if isinstance(value, (dict, list)) and (cut := _find_cut(text, value_start)):
+            return cut
+    return None
+
+
+def _is_only_hook(value: object) -> bool:
+    if isinstance(value, dict):
+        if "command" in value:
+            return str(value["command"]).startswith("echo") and _HOOK in str(value["command"])
+        value = [item for key, item in value.items() if key != "matcher"]
+    return isinstance(value, list) and bool(value) and all(map(_is_only_hook, value))
+
+
+def _members(text: str, start: int) -> Iterator[tuple[int, int, int, object]]:
+    """Each member of the object or array at `start`: where it and its value start, its end."""
+    decoder = json.JSONDecoder()
+
+    def skip(position: int) -> int:
+        gap = _GAP.match(text, position)
+        return gap.end() if gap else position
+
+    position = skip(start + 1)
+    while text[start] in "{[" and text[position] not in "}]":
+        first = position
+        if text[start] == "{":
+            position = skip(decoder.raw_decode(text, position)[1])
+        value, end = decoder.raw_decode(text, position)
+        yield first, position, end, value
+        position = skip(end)

@@ -1,0 +1,270 @@
+"""Takes another tool's stock text out of a file, and leaves every line that its owner wrote."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rebank.layouts import cline
+from rebank.model import Section
+from rebank.text.encoding import split_lines
+from rebank.text.fences import find_fences
+from rebank.text.outline import front_matter
+from rebank.text.sentences import MARKER, RULE, sentences, without_marker
+from rebank.text.stock import fingerprint, is_stock
+from rebank.text.words import Vocabulary
+
+ORDER_HINT = re.compile(r"MUST|MANDATORY|[Mm]emory.[Bb]ank")
+_FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
+_STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
+_DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
+_EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
+
+
+@dataclass(frozen=True, slots=True)
+class StockRules:
+    """What counts as stock.
+
+    In a `prompt`, stock sentences are also cut out of the owner's lines. With `paraphrases`, a
+    reworded or translated order about a Cline-family bank is recognised by what it says.
+    """
+
+    known: frozenset[str]
+    words: Vocabulary
+    prompt: bool = False
+    paraphrases: bool = False
+
+
+def strip_stock(root: Section, rules: StockRules) -> tuple[str, str]:
+    """The text that stays, and the old form of each line that left or changed."""
+    stripper = _Stripper(root, rules)
+    if not stripper.is_stocked:
+        return root.source, ""
+    keeps_title = not rules.prompt
+    text = stripper.strip(root, keeps_title)[0]
+    removed = "".join(line.rstrip("\n") + "\n" for line in stripper.removed)
+    return (text.strip("\n") + "\n" if removed and text.strip() else text), removed
+
+
+def is_order(sentence: str, rules: StockRules) -> bool:
+    """Whether a sentence tells an agent to read or update everything."""
+    words = rules.words
+    if (rules.prompt or ORDER_HINT.search(sentence)) and words.has(sentence, "order"):
+        return True
+    if not rules.paraphrases or not (words.has(sentence, "bank") or ".ai/" in sentence):
+        return False
+    if not (words.has(sentence, "read_or_update") and words.has(sentence, "everything")):
+        return False
+    # An order about one or two files is the owner's own rule. It is re-pointed instead.
+    return not words.has(sentence, "negation") and len(_FILE_NAME.findall(sentence)) not in (1, 2)
+
+
+class _Stripper:
+    def __init__(self, root: Section, rules: StockRules) -> None:
+        self._rules = rules
+        self.removed: list[str] = []
+        self._edits = {id(section): self._sure_edits(section) for section in root.walk()}
+        self.is_stocked = any(edits for _, edits, _ in self._edits.values()) or any(
+            self._is_stock_heading(section) for section in root.walk()
+        )
+
+    def strip(self, section: Section, keeps_title: bool) -> tuple[str, bool]:
+        """What stays of a section, and whether anything left it."""
+        lines, edits, short = self._edits[id(section)]
+        filled = [
+            n for n, line in enumerate(lines) if without_marker(line) and not RULE.match(line)
+        ]
+        if len({*short, *edits}) >= len(filled) * (0.6 if edits else 1):
+            edits = dict.fromkeys(short, "") | edits
+            if not filled and (self._rules.prompt or not "".join(lines).strip("\n -*+")):
+                is_bare = not self._rules.prompt or self._is_stock_heading(section)
+                edits = {n: "" for n, line in enumerate(lines) if line.strip() and is_bare}
+        position = len(self.removed)
+        text = self._edited(lines, edits) if edits else section.text
+        children = [
+            self.strip(child, keeps_title and not section.level) for child in section.children
+        ]
+        below = "".join(child for child, _ in children)
+        has_lost = bool(edits) or any(lost for _, lost in children)
+        is_title = keeps_title and section.level == 1
+        is_emptied = has_lost and not below.strip() and (not text.strip() or bool(RULE.match(text)))
+        if section.level and (self._is_stock_heading(section) or (is_emptied and not is_title)):
+            is_bare = is_emptied or not text.strip() or bool(RULE.match(text))
+            self.removed.insert(position, section.heading + text.strip() * is_bare)
+            return below if is_bare else text.lstrip("\n") + below, True
+        if edits and section.heading and not text.strip():
+            text = "\n"
+        return section.heading + text + below, has_lost
+
+    def _is_stock_heading(self, section: Section) -> bool:
+        title = section.title
+        if not re.search("[A-Z]{4}", title):
+            return False
+        return is_stock(title, self._rules.known) or self._rules.words.has(title, "order")
+
+    def _sure_edits(self, section: Section) -> tuple[list[str], dict[int, str], set[int]]:
+        """A section's lines, what becomes of those that are surely stock, and the doubtful ones."""
+        text, rules = section.text, self._rules
+        is_entry = not rules.prompt and re.search(r"(?:19|20)\d\d", section.heading)
+        if is_entry and not ORDER_HINT.search(text):
+            return [text], {}, set()
+        lines = split_lines(text)
+        first = front_matter(text).count("\n") if not section.level else 0
+        numbers = [
+            n
+            for n in range(first, len(lines))
+            if rules.prompt or n < _EDGE or n > len(lines) - _EDGE or ORDER_HINT.search(lines[n])
+        ]
+        stock = {n for n in numbers if is_stock(lines[n], rules.known)}
+        edits = dict.fromkeys(_distinct_runs(lines, stock), "")
+        for n in numbers:
+            may_hold_order = rules.prompt or ORDER_HINT.search(lines[n])
+            if n not in edits and may_hold_order and (rest := self._rest_of(lines[n])) != lines[n]:
+                edits[n] = rest
+        if rules.paraphrases:
+            edits |= dict.fromkeys([*_strategy_blocks(lines), *_file_list(lines, stock)], "")
+        self._settle_fences(text, lines, edits, stock)
+        return lines, edits, stock - edits.keys()
+
+    def _rest_of(self, line: str) -> str:
+        """A line without its stock sentences."""
+        rules, marker = self._rules, MARKER.match(line)
+        start = marker.end() if marker else 0
+        parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
+        is_opener = rules.paraphrases and rules.words.has(line, "bank")
+        said = [is_order(p, rules) or (is_opener and rules.words.has(p, "amnesia")) for p in parts]
+        known = [
+            rules.prompt and _letters(part) >= _DISTINCT and fingerprint(part) in rules.known
+            for part in parts
+        ]
+        if not any(said) and not any(known):
+            return line
+        # In a translation no fingerprint helps, and what stands between two orders is stock too.
+        is_translation = not any(known) and sum(said) > 1
+        last = max((n for n, flag in enumerate(said) if flag), default=-1)
+        kept = [
+            part
+            for n, part in enumerate(parts)
+            if not (said[n] or known[n] or fingerprint(part) in rules.known)
+            and not (is_translation and said.index(True) < n < last)
+            and not (
+                is_opener and rules.words.has(line, "amnesia") and rules.words.has(part, "bank")
+            )
+        ]
+        rest = "".join(kept).strip()
+        rest = rest.replace("**", "") if rest.count("**") % 2 else rest
+        return f"{line[:start]}{rest}\n" if _letters(rest) > 8 else ""
+
+    def _settle_fences(
+        self, text: str, lines: list[str], edits: dict[int, str], stock: set[int]
+    ) -> None:
+        """A fence leaves whole or keeps its markers."""
+        first = done = 0
+        for fence in find_fences(text):
+            first += text.count("\n", done, fence.start)
+            done = fence.start
+            source = text[fence.start : fence.end]
+            span = range(first, first + len(split_lines(source)))
+            inside = [n for n in span[1:-1] if _letters(lines[n])]
+            hits = sum(n in stock or n in edits for n in inside)
+            is_map = self._rules.paraphrases and _core_names(source) >= 4
+            if is_map or (hits >= 0.6 * len(inside) and any(n in edits for n in inside)):
+                edits.update(dict.fromkeys(span, ""))
+            else:
+                stock.difference_update(span)
+                edits.pop(span[0], None)
+                edits.pop(span[-1], None)
+
+    def _edited(self, lines: list[str], edits: dict[int, str]) -> str:
+        edits = _with_debris(lines, edits)
+        kept: list[str] = []
+        after_gap = False
+        for number, line in enumerate(lines):
+            if number in edits:
+                self.removed.append(line)
+                line, after_gap = edits[number], True
+            elif after_gap and not line.strip() and kept and not kept[-1].strip():
+                continue
+            elif line.strip():
+                is_orphan = after_gap and not (kept and kept[-1].strip())
+                line, after_gap = line.lstrip() if is_orphan else line, is_orphan and line[0] == " "
+            if line:
+                kept.append(line)
+        return "".join(kept)
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def _core_names(text: str) -> int:
+    return len({cline.core_name(name) for name in _FILE_NAME.findall(text)} & cline.CORE.keys())
+
+
+def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
+    """The stock lines whose run, blank lines aside, is too long to be a coincidence."""
+    found: list[int] = []
+    run: list[int] = []
+    for number, line in enumerate([*lines, "end"] if stock else ()):
+        if number in stock:
+            run.append(number)
+        elif run and any(char.isalnum() for char in line):
+            if sum(_letters(lines[n]) for n in run) >= _DISTINCT:
+                found += run
+            run = []
+    return found
+
+
+def _with_debris(lines: list[str], edits: dict[int, str]) -> dict[int, str]:
+    """Bare `>` lines, empty bullets and rules go with the stock text beside them."""
+    edits = dict(edits)
+    first = front_matter("".join(lines)).count("\n")
+    filled = [n for n, line in enumerate(lines) if n >= first and line.strip()]
+    for order in (filled, filled[::-1]):
+        for before, number in pairwise(order):
+            line = lines[number]
+            is_debris = not without_marker(line).strip(".…[] ") or RULE.match(without_marker(line))
+            if edits.get(before) == "" and is_debris:
+                edits[number] = ""
+    return edits
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _block_end(lines: list[str], start: int) -> int:
+    """The end of the lines that are indented below a line."""
+    end = start + 1
+    for number in range(start + 1, len(lines)):
+        if lines[number].strip():
+            if _indent(lines[number]) <= _indent(lines[start]):
+                break
+            end = number + 1
+    return end
+
+
+def _strategy_blocks(lines: list[str]) -> list[int]:
+    """Roo gives its orders as YAML."""
+    if not any("memory_bank" in line for line in lines):
+        return []
+    starts = (n for n, line in enumerate(lines) if _STRATEGY.match(line))
+    return [
+        n for start in starts for n in range(start, _block_end(lines, start)) if lines[n].strip()
+    ]
+
+
+def _file_list(lines: list[str], stock: set[int]) -> list[int]:
+    """The items that introduce the old bank's files one by one, in any language."""
+    starts = [n for n, line in enumerate(lines) if _core_names(without_marker(line)[:60]) == 1]
+    starts = [n for n in starts if _letters(_FILE_NAME.split(lines[n])[0]) < 20]
+    if _core_names("".join(lines[n] for n in starts)) < 4:
+        return []
+    found = []
+    for start in starts:
+        block = range(start, _block_end(lines, start))
+        # Where fingerprints know the children, any that they don't know are the owner's.
+        is_known = any(n in stock for n in block[1:])
+        found += [start] if is_known else [n for n in block if lines[n].strip()]
+    return found

@@ -1,0 +1,18 @@
+"""Closes unclosed fences and unwraps fenced files, in text that is about to move."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rebank.model import Bank, Document
+from rebank.passes.job import map_documents, rewritten
+from rebank.text.fences import repair
+
+
+def repair_fences(bank: Bank, paths: Collection[str]) -> Bank:
+    """An open fence would swallow whatever is put after it."""
+
+    def change(document: Document) -> list[Document]:
+        return rewritten(document, *repair(document.text)) if document.path in paths else [document]
+
+    return map_documents(bank, change)
