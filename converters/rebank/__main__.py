@@ -1,0 +1,3 @@
+from rebank.cli import main
+
+main(prog_name="rebank")

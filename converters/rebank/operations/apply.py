@@ -1,0 +1,139 @@
+"""The one way in which a plan reaches the disk, and the way back."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from rebank import verify
+from rebank.errors import InputError, WriteError
+from rebank.model import Note, Plan
+from rebank.store import git, journal, recovery
+from rebank.store.commit import commit, mode_of, reversal
+from rebank.store.lock import locked
+from rebank.store.project import Folder
+from rebank.store.transaction import Transaction
+
+
+class Undoing(NamedTuple):
+    """What an undo puts back: the command, the files that it restores and those it removes."""
+
+    command: str
+    restored: tuple[str, ...]
+    removed: tuple[str, ...]
+
+
+@contextmanager
+def writing(project: str | os.PathLike[str]) -> Iterator[list[Note]]:
+    """Hold a project's lock and recover it. A plan made inside cannot be overtaken by rebank."""
+    root = Folder(project).root
+    with locked(root):
+        yield recovery.recover(root)
+
+
+def apply(plan: Plan, *, allow_ignored: bool = False) -> None:
+    """Write a plan, wholly or not at all. The originals are kept in `.rebank/` for `undo`.
+
+    It is refused if a file changed since it was made, or, without `allow_ignored`, if text would
+    cross between the files that git tracks and those that it ignores.
+    """
+    if not plan.root:
+        raise InputError("A plan for files in memory has no folder. Take its `writes` instead.")
+    if plan.is_empty:
+        return
+    with writing(plan.root):
+        if not allow_ignored:
+            check_visibility(plan)
+        commit(plan, _privacy_masks(plan))
+
+
+def check_visibility(plan: Plan) -> None:
+    """Refuse to move text out of git's sight, or into it."""
+    if not git.in_repository(plan.root):
+        return
+    project = Folder(plan.root)
+    real = {path: project.real(path) for path in (*plan.before, *plan.writes)}
+    names = git.ignored(plan.root, real.values())
+    ignored = {path for path in real if real[path] in names}
+    if not ignored:
+        return
+    index = git.tracked(plan.root)
+    hidden = {path: data for path, data in plan.before.items() if path in ignored}
+    tracked = {path: data for path, data in plan.before.items() if real[path] in index}
+    for sources, barred, problem in (
+        (tracked, ignored, "git ignores this path, and tracked text would move there"),
+        (
+            hidden,
+            real.keys() - ignored,
+            "git would pick up this path, and ignored text would move there",
+        ),
+    ):
+        if crossing := sorted(_receivers(plan, sources) & barred):
+            raise WriteError(
+                f"{crossing[0]}: {problem}. Nothing was changed. "
+                "Change .gitignore, or pass --allow-ignored."
+            )
+
+
+def last_run(project: str | os.PathLike[str]) -> Undoing:
+    """What `undo` would do. It raises as `undo` would."""
+    return _undoing(Folder(project).root)[0]
+
+
+def undo(project: str | os.PathLike[str]) -> Undoing:
+    """Put back the files of the last run, byte for byte. Each call goes one run further back."""
+    root = Folder(project).root
+    with writing(root) as notes:
+        if ends_an_undo(notes):
+            return Undoing("interrupted run", (), ())
+        undoing, record = _undoing(root)
+        Transaction(root, record).commit()
+        return undoing
+
+
+def ends_an_undo(notes: list[Note]) -> bool:
+    """Whether recovery has just taken a run back, so that an undo must not take another."""
+    return any(note.code in (recovery.ROLLED_BACK, recovery.UNDO_FINISHED) for note in notes)
+
+
+def _undoing(root: str) -> tuple[Undoing, journal.Journal]:
+    runs = journal.list_runs(root)
+    if not runs:
+        raise InputError(f"{root}: nothing to undo. No run is recorded in .rebank/.")
+    record = reversal(runs[-1])
+    restored = tuple(change.path for change in record.changes if change.new is not None)
+    removed = tuple(change.path for change in record.changes if change.new is None)
+    return Undoing(journal.load(runs[-1]).command, restored, removed), record
+
+
+def _receivers(plan: Plan, sources: dict[str, bytes]) -> set[str]:
+    return verify.receivers(sources, plan.before, plan.writes, plan.encoding) if sources else set()
+
+
+def _privacy_masks(plan: Plan) -> dict[str, int]:
+    """For each file that receives text from a private one, the most that its mode may allow."""
+    project = Folder(plan.root)
+    groups: dict[int, dict[str, bytes]] = {}
+    for path, data in plan.before.items():
+        try:
+            mode = _effective_mode(project, path)
+        except OSError:
+            continue  # The commit reports it as changed.
+        if not mode & 0o004:
+            groups.setdefault(mode | 0o600, {})[path] = data
+    masks: dict[str, int] = {}
+    for mode, sources in groups.items():
+        for path in _receivers(plan, sources):
+            masks[path] = masks.get(path, 0o777) & mode
+    return masks
+
+
+def _effective_mode(project: Folder, path: str) -> int:
+    """A file is no more readable than the folders above it."""
+    mode, folder = mode_of(project, path), project.real(path)
+    while folder := folder.rpartition("/")[0]:
+        enters = mode_of(project, folder)
+        mode &= 0o700 | 0o070 * bool(enters & 0o010) | 0o007 * bool(enters & 0o001)
+    return mode

@@ -1,0 +1,172 @@
+"""Opens a project: finds its banks, reads them, and reads the files around them."""
+
+from __future__ import annotations
+
+import datetime
+import os
+import posixpath
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from rebank.errors import InputError, NoBankError
+from rebank.layouts import agents, cline, discovery, v3
+from rebank.layouts.config import DATE_ORDERS, Config
+from rebank.layouts.location import Location, is_markdown
+from rebank.model import Bank, Files, Role, Snapshot
+from rebank.passes.job import Job
+from rebank.readers import READERS
+from rebank.readers.files import read_document
+from rebank.store.config_file import load_config
+from rebank.store.project import Folder, Memory
+from rebank.store.snapshot import mentioning, take_snapshot, unreadable
+from rebank.text.dates import settle_order
+from rebank.text.links import with_folders
+
+Source = str | os.PathLike[str] | Mapping[str, str | bytes]
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """A project's files and settings, and the banks among them."""
+
+    files: Files
+    config: Config
+    banks: list[Location]
+    encoding: str | None = None
+
+    @property
+    def root(self) -> str:
+        """The folder, or nothing for files in memory."""
+        return self.files.root if isinstance(self.files, Folder) else ""
+
+    @property
+    def home(self) -> Location | None:
+        """The `.ai/` bank, if there is one."""
+        return next(filter(discovery.is_home, self.banks), None)
+
+    @property
+    def instruction_files(self) -> dict[str, Role]:
+        """The files that instruct or configure agents, and are not part of a bank."""
+        roles = ((path, agents.role_of(path)) for path in sorted(self.files.paths))
+        owned = {path for bank in self.banks for path in bank.files}
+        return {path: role for path, role in roles if role and path not in owned}
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """A bank, and the snapshot of exactly the files that it was read from."""
+
+    bank: Bank
+    snapshot: Snapshot
+
+
+def open_project(
+    source: Source | Files, encoding: str | None = None, also: str | None = None
+) -> Project:
+    """Find the banks in a folder or in files in memory. Nothing is decoded yet."""
+    if isinstance(source, (str, os.PathLike)):
+        files: Files = Folder(source, also)
+    else:
+        files = Memory(source) if isinstance(source, Mapping) else source
+    if encoding:
+        try:
+            b"a".decode(encoding, "replace")
+        except (LookupError, ValueError):
+            raise InputError(f"--encoding: {encoding!r} is not a known text encoding.") from None
+    return Project(files, load_config(files), discovery.find_banks(files), encoding)
+
+
+def no_bank(project: Project) -> NoBankError:
+    """The error for a project without a bank."""
+    name = os.path.basename(project.root)
+    if name == v3.FOLDER or cline.is_dedicated(name):
+        return NoBankError(
+            f"{project.root}: this is a bank's own folder. Give the project's folder."
+        )
+    return NoBankError(
+        f"{project.root or 'The files'}: no memory bank was found. Start one with `rebank init`, "
+        "or name its place with `rebank migrate --source PATH`."
+    )
+
+
+def choose_foreign(project: Project, candidates: list[Location]) -> Location:
+    """The bank that the instruction files name, else the most complete."""
+    if len(candidates) == 1:
+        return candidates[0]
+    snapshot, _ = take_snapshot(project.files, (), project.instruction_files, project.encoding)
+    text = b"\n".join(snapshot.files.values()).replace(b"\0", b"").decode(errors="replace")
+    return discovery.choose(candidates, text)
+
+
+def main_bank(project: Project) -> Location:
+    """The bank that a command works on: `.ai/`, else the best of the others."""
+    if not project.banks:
+        raise no_bank(project)
+    return project.home or choose_foreign(project, project.banks)
+
+
+def load(
+    project: Project, locations: Collection[Location], around: Mapping[str, Role] | None = None
+) -> Loaded:
+    """Read some banks into one, which takes the format and folder of the last.
+
+    `around` are files outside them. Such a file may be unreadable, unless it must be edited.
+    """
+    others = dict(around or {})
+    needed = {path for location in locations for path in location.files}
+    needed |= others.keys() & {agents.AGENTS}
+    snapshot, notes = take_snapshot(project.files, needed, others, project.encoding)
+    bank = Bank("v3")
+    for location in locations:
+        roles = {path: role for path, role in location.files.items() if path in snapshot.files}
+        part = READERS[location.format](snapshot, location._replace(files=roles))
+        documents, decisions = bank.documents + part.documents, bank.decisions + part.decisions
+        bank = replace(part, documents=documents, decisions=decisions)
+    documents, files, aliases = bank.documents, dict(snapshot.files), set(snapshot.aliases)
+    for path in sorted(others.keys() & files.keys()):
+        try:
+            documents += (read_document(snapshot, path, others[path]),)
+        except InputError as error:
+            if path in (agents.AGENTS, agents.CLAUDE):
+                raise
+            del files[path]
+            aliases.add(path)
+            notes.append(unreadable(path, error))
+    bank = replace(bank, documents=documents, notes=(*bank.notes, *notes))
+    return Loaded(bank, replace(snapshot, files=files, aliases=aliases))
+
+
+def referring_files(
+    project: Project, moving: Collection[str], skip: Mapping[str, Role]
+) -> dict[str, Role]:
+    """The project's other files that may link to, or name, a file that moves."""
+    folders = {posixpath.dirname(path) for path in moving}
+    names = {posixpath.basename(folder) + "/" for folder in folders if cline.is_dedicated(folder)}
+    names |= {posixpath.basename(p) for p in moving if not any(name in p for name in names)}
+    found = mentioning(project.files, names, skip)
+    return {path: Role.OUTSIDE if is_markdown(path) else Role.SETTINGS for path in found}
+
+
+def make_job(
+    project: Project,
+    loaded: Loaded,
+    date: datetime.date | None = None,
+    date_order: str | None = None,
+    moves: Mapping[str, str] | None = None,
+) -> Job:
+    """What the passes need to know. `date` names the archive files, and defaults to today."""
+    if date_order not in (None, *DATE_ORDERS):
+        raise InputError(f"The date order {date_order!r} is unknown. Use dmy or mdy.")
+    outside = (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE)
+    texts = (document.text for document in loaded.bank.documents if document.role not in outside)
+    new_paths = [path.rstrip("/") for path in (moves or {}).values()]
+    home = project.home
+    return Job(
+        project.config,
+        date or datetime.date.today(),
+        date_order or project.config.date_order or settle_order(texts),
+        with_folders([*project.files.paths, *new_paths, *v3.PATHS.values()]),
+        loaded.snapshot.aliases,
+        moves or {},
+        was_v3=bool(home and home.format == "v3"),
+    )

@@ -1,0 +1,44 @@
+"""Results as plain data, in the shapes that `schemas/` describes."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from rebank.layouts import decision_file
+from rebank.model import Decision, Plan
+
+Report = dict[str, Any]
+
+
+def report(name: str, **fields: object) -> Report:
+    """A report that says which schema it follows."""
+    return {"schema": f"rebank.{name}", "version": 1, **fields}
+
+
+def plan_report(plan: Plan, status: str) -> Report:
+    """`status` is "applied", "dry-run" or "unchanged"."""
+    return report(
+        "plan",
+        command=plan.command,
+        status=status,
+        project=plan.root,
+        format=plan.format,
+        tokens={"before": plan.tokens_before, "after": plan.tokens_after},
+        lines_checked=plan.lines_checked,
+        written=sorted(plan.writes),
+        deleted=sorted(plan.deletes),
+        decisions=[decision_summary(decision) for decision in plan.decisions],
+        notes=[asdict(note) for note in plan.notes],
+        placements=[asdict(placement) for placement in plan.placements],
+    )
+
+
+def decision_summary(decision: Decision) -> Report:
+    """A decision without its text."""
+    return {
+        "title": decision.title,
+        "date": decision_file.day_of(decision) if decision.date else None,
+        "date_source": decision.date_source.value if decision.date else "unknown",
+        "path": decision.path,
+    }
