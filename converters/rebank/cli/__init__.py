@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -11,18 +12,18 @@ from rebank import __version__
 from rebank.cli.output import echo
 from rebank.errors import RebankError
 
-# Each command is `command` in the module of its name, imported only when it is used.
-COMMANDS = ("migrate", "compact", "verify", "undo")
-
 
 class _Commands(click.Group):
+    """Imports a command only when it is used, because hooks pay for every import."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        names = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
+        return sorted(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = import_module(f"rebank.cli.{cmd_name}").command
+        command: click.Command = import_module(f"rebank.cli.commands.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

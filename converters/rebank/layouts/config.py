@@ -11,6 +11,7 @@ from rebank.text.words import Extra, Vocabulary, vocabulary
 CONFIG_FILE = ".rebank.yaml"
 DATE_ORDERS = ("dmy", "mdy")
 WORD_LISTS = ("focus", "next", "blockers", "standing", "history", "decisions", "done")
+LOG_ARCHIVES = ("memory/archive", "archives/memory")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,15 @@ class CapChange:
 
 
 @dataclass(frozen=True, slots=True)
+class TierCap:
+    """The most that one file of a tier may hold, and all of them. No unit means the system's."""
+
+    file: int | None = None
+    total: int | None = None
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Config:
     """What `.rebank.yaml` says."""
 
@@ -30,6 +40,11 @@ class Config:
     extra_words: Extra = ()
     date_order: str | None = None
     disable: frozenset[str] = frozenset()
+    preset: str | None = None  # The sectioned system whose caps apply, if not the one detected.
+    tiers: Mapping[str, TierCap] = field(default_factory=dict)
+    machine_owned: tuple[str, ...] = ("feedback_growth_*",)
+    log_archive: str = LOG_ARCHIVES[0]
+    log_days: int = 14
 
     @property
     def words(self) -> Vocabulary:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator
+from contextlib import suppress
 
-from rebank.errors import NoBankError
-from rebank.layouts import cline, v3
+from rebank.errors import InputError, NoBankError
+from rebank.layouts import cline, indexed, openclaw, sectioned, v3
 from rebank.layouts.location import Location, relative_to
 from rebank.model import Files, Role
 
-FINDERS: tuple[Callable[[Files], Iterator[Location]], ...] = (v3.find, cline.find)
+# Formats that keep their layout: `migrate` does not replace them.
+IN_PLACE = (openclaw.FORMAT, indexed.FORMAT, *sectioned.FORMATS)
 FORMAT_NAMES = {
     "v1": "Context Bank v1",
     "v2": "Context Bank v2",
@@ -21,13 +22,29 @@ FORMAT_NAMES = {
     "kilo": "Kilo memory bank",
     "cursor": "Cursor memory bank",
     "copilot": "Copilot memory bank",
+    "openclaw": "OpenClaw workspace",
+    "indexed": "indexed memory",
+    "hermes": "sectioned memory (Hermes)",
+    "pi": "sectioned memory (pi)",
+    "alice": "sectioned memory (ALICE)",
 }
 
 
 def find_banks(files: Files) -> list[Location]:
     """Every bank in a project. A `story.md` outside `.ai/` counts only where there is no other."""
-    banks = [bank for find in FINDERS for bank in find(files)]
+    banks = [*v3.find(files), *cline.find(files), *_resident_memory(files)]
     return [b for b in banks if b.format != "story" or is_home(b)] or banks
+
+
+def _resident_memory(files: Files) -> list[Location]:
+    """These all have a `MEMORY.md`, so the first format that fits has it."""
+    found: list[Location] = []
+    for find in (openclaw.find, indexed.find, sectioned.find):
+        with suppress(InputError):  # A file that cannot be read must not hide the other banks.
+            found = list(find(files))
+        if found:
+            break
+    return found
 
 
 def is_home(bank: Location) -> bool:

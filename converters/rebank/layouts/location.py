@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from rebank.model import Role
 
+# Where a `MEMORY.md` may stand.
+MEMORY_FOLDERS = ("", "memory", "memories", ".memory", ".claude/memory", ".hermes/memories")
+
 
 class Location(NamedTuple):
     """A bank's format, its folder, and the role of each of its files."""

@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Collection
 
 from rebank.errors import InputError
-from rebank.layouts import discovery
+from rebank.layouts import discovery, indexed, sectioned
 from rebank.model import Bank, Plan
 from rebank.operations import load as loading
 from rebank.operations.load import Project, Source
@@ -33,6 +33,11 @@ def plan_compaction(
     opened = loading.open_project(project, encoding)
     require_whole(opened)
     location = loading.main_bank(opened)
+    if location.format in (indexed.FORMAT, *sectioned.FORMATS):
+        raise InputError(
+            f"{discovery.FORMAT_NAMES[location.format]}: no entry may leave it unasked, so it is "
+            "not compacted. `rebank tidy` proposes what could go."
+        )
     if not discovery.is_home(location):
         raise InputError(
             f"{location.folder or '.'}: a {discovery.FORMAT_NAMES[location.format]} has no caps "

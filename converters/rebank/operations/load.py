@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from rebank.errors import InputError, NoBankError
-from rebank.layouts import agents, cline, discovery, v3
+from rebank.layouts import agents, cline, discovery, openclaw, v3
 from rebank.layouts.config import DATE_ORDERS, Config
 from rebank.layouts.location import Location, is_markdown
 from rebank.model import Bank, Files, Role, Snapshot
@@ -99,10 +99,12 @@ def choose_foreign(project: Project, candidates: list[Location]) -> Location:
 
 
 def main_bank(project: Project) -> Location:
-    """The bank that a command works on: `.ai/`, else the best of the others."""
+    """The bank that a command works on: `.ai/`, else a workspace, else the best of the rest."""
     if not project.banks:
         raise no_bank(project)
-    return project.home or choose_foreign(project, project.banks)
+    workspaces = [bank for bank in project.banks if bank.format == openclaw.FORMAT]
+    coding = [bank for bank in project.banks if bank.format not in discovery.IN_PLACE]
+    return project.home or choose_foreign(project, workspaces or coding or project.banks)
 
 
 def load(

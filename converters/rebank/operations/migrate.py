@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rebank.errors import InputError
-from rebank.layouts import cline, discovery, v3
+from rebank.layouts import cline, discovery, openclaw, v3
 from rebank.layouts.location import Location
 from rebank.model import Bank, Note, Plan, Role
 from rebank.operations import load as loading
@@ -63,6 +63,7 @@ def plan_migration(
     others = [
         b for b in opened.banks if b is not opened.home and not b.files.keys() & incoming.keys()
     ]
+    others = [bank for bank in others if bank.format not in discovery.IN_PLACE]
     keeps_cline = not imported and any(bank.format in cline.FORMATS for bank in others)
     has_history = any(path.startswith(v3.STORY) for path in opened.files.paths)
     repeats = [path for path in job.moves if path in loaded.snapshot.files] if has_history else []
@@ -125,10 +126,15 @@ def _bank_to_import(project: Project, named: str | None) -> Location | None:
         if named in (v3.FOLDER, v3.OLD_STORY) and home:
             return None
         return discovery.bank_at(named, project.files)
-    foreign = [bank for bank in project.banks if bank is not home]
+    main = loading.main_bank(project)
+    if main.format in discovery.IN_PLACE:
+        cure = "compact" if main.format == openclaw.FORMAT else "tidy"
+        raise InputError(
+            f"{discovery.FORMAT_NAMES[main.format]}: its agent needs this layout, so it is not "
+            f"migrated. Use `rebank {cure}`, or copy it with `rebank convert --to v3`."
+        )
+    foreign = [b for b in project.banks if b is not home and b.format not in discovery.IN_PLACE]
     if not foreign:
-        if home is None:
-            raise loading.no_bank(project)
         return None
     if home and not holds_only_templates(loading.load(project, [home]).bank):
         return None

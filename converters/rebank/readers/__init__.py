@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rebank.layouts import cline as cline_layout
-from rebank.layouts import v3
+from rebank.layouts import discovery, v3
 from rebank.layouts.location import Location
 from rebank.model import Bank, Snapshot
-from rebank.readers import cline, context_bank
+from rebank.readers import by_role, cline
 
 Reader = Callable[[Snapshot, Location], Bank]
 
 READERS: dict[str, Reader] = {
-    **dict.fromkeys((*v3.FORMATS, "story"), context_bank.read),
+    **dict.fromkeys((*v3.FORMATS, "story", *discovery.IN_PLACE), by_role.read),
     **dict.fromkeys(cline_layout.FORMATS, cline.read),
 }

@@ -6,17 +6,25 @@ from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from rebank.errors import InputError
-from rebank.layouts import v3
+from rebank.layouts import openclaw, sectioned, v3
 from rebank.layouts.caps import UNITS
-from rebank.layouts.config import CONFIG_FILE, DATE_ORDERS, WORD_LISTS, CapChange, Config
-from rebank.model import Files
+from rebank.layouts.config import (
+    CONFIG_FILE,
+    DATE_ORDERS,
+    LOG_ARCHIVES,
+    WORD_LISTS,
+    CapChange,
+    Config,
+    TierCap,
+)
+from rebank.model import Files, Tier
 from rebank.text.encoding import decode
 from rebank.text.words import Extra
 
 if TYPE_CHECKING:
     from ruamel.yaml.nodes import Node
 
-CAP_NAMES = tuple(role.value for role in v3.CAPS)
+CAP_NAMES = tuple(dict.fromkeys([*map(str, v3.CAPS), *sectioned.FILES.values(), *openclaw.CAPS]))
 _SMALLEST = {"limit": 500, "lines": 10}  # Room for a title, a pointer and some text.
 
 
@@ -96,6 +104,14 @@ def _cap(node: Node) -> CapChange:
     return CapChange(**parts)
 
 
+def _tier(node: Node) -> TierCap:
+    parts: dict[str, Any] = {
+        key: _choice(value, UNITS) if key == "unit" else _number(value, 1)
+        for key, value in _mapping(node, ("file", "total", "unit"))
+    }
+    return TierCap(**parts)
+
+
 def _words(node: Node) -> Extra:
     lists = _mapping(node, WORD_LISTS)
     return tuple((key, tuple(_text(item) for item in _items(value))) for key, value in lists)
@@ -106,6 +122,11 @@ _KEYS: dict[str, tuple[str, Callable[[Node], object]]] = {
     "version": ("", lambda node: _choice(node, ["1"], "version")),
     "caps": ("caps", lambda node: {k: _cap(value) for k, value in _mapping(node, CAP_NAMES)}),
     "words": ("extra_words", _words),
+    "preset": ("preset", lambda node: _choice(node, sectioned.FORMATS)),
+    "tiers": ("tiers", lambda node: {k: _tier(value) for k, value in _mapping(node, list(Tier))}),
+    "machine_owned": ("machine_owned", lambda node: tuple(map(_text, _items(node)))),
+    "log_archive": ("log_archive", lambda node: _choice(node, LOG_ARCHIVES)),
+    "log_days": ("log_days", lambda node: _number(node, 2)),
     "date_order": ("date_order", lambda node: _choice(node, DATE_ORDERS)),
     "disable": ("disable", lambda node: frozenset(_text(item) for item in _items(node))),
 }

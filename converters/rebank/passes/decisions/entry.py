@@ -41,6 +41,11 @@ def is_generic(title: str, words: Vocabulary) -> bool:
     return words.is_only(re.sub(r"[(（][^()]{0,24}[)）]", "", title), "decision")
 
 
+def is_named(opener: Opener) -> bool:
+    """Beside a date, even `Decision 12` is its owner's name for the entry."""
+    return bool(opener.stamp) and any(char.isdigit() for char in opener.title)
+
+
 def is_field(title: str, words: Vocabulary) -> bool:
     """Whether a heading names a part of an entry, such as its rationale."""
     title = re.sub(r"[(（][^()]{0,24}[)）]", "", title)
@@ -128,7 +133,8 @@ def _title(entry: Entry, body: str, job: Job) -> str:
     if entry.heading:
         title = _ORDINAL.sub("", title, count=1) if _ORDINAL.match(title) else title
     title = _without_decision_label(title, job.words)
-    if _has_letters(title) and not is_generic(title, job.words) and not _is_bare_field(entry, job):
+    is_own = is_named(entry.opener) or not is_generic(title, job.words)
+    if _has_letters(title) and is_own and not _is_bare_field(entry, job):
         is_short = entry.heading and len(title) <= _LONGEST_HEADING
         return title if is_short else short_title(title)
     return _first_sentence(body, job) or title or "Decision"

@@ -12,6 +12,7 @@ from rebank.passes.decisions.entry import (
     date_field,
     is_field,
     is_generic,
+    is_named,
     labels,
 )
 from rebank.passes.decisions.table import read_table
@@ -82,7 +83,7 @@ class LogCutter:
     ) -> bool:
         """Whether a heading is a part of the entry at hand."""
         words, title = self._words, section.title
-        is_titled = bool(entry.heading) and not self._is_part_name(entry.opener.title)
+        is_titled = self._is_titled(entry)
         if opener.stamp and opener.leads and opener.title and not is_field(opener.title, words):
             return False
         if is_titled and section.level > entry.level:
@@ -113,6 +114,11 @@ class LogCutter:
         lines = "".join(entry.body).strip().split("\n")[0 if entry.heading else 1 :]
         fields = (split_label(line)[0] for line in lines if line.strip())
         return all(self._words.is_only(label, "date", "status") for label in fields)
+
+    def _is_titled(self, entry: Entry) -> bool:
+        """Whether an entry opens with a heading of its own, which holds all that is below it."""
+        opener = entry.opener
+        return bool(entry.heading) and (is_named(opener) or not self._is_part_name(opener.title))
 
     def _is_part_name(self, title: str) -> bool:
         return is_generic(title, self._words) or is_field(title, self._words)
@@ -224,7 +230,7 @@ class LogCutter:
             return
         is_bullet = bool(_BULLET.match(line))
         own = entry.opener.stamp
-        if entry.heading and not self._is_part_name(entry.opener.title):
+        if self._is_titled(entry):
             # A dated bullet under a titled heading is a detail of that entry.
             is_bracketed = without_marker(line).lstrip("*").startswith("[")
             is_other_day = is_bracketed and stamp.time and (not own or own.date != stamp.date)

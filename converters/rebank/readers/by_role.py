@@ -1,4 +1,4 @@
-"""Context Bank v1, v2 and v3, and a `story.md` alone."""
+"""The formats whose layout says all that a reader needs: each file's role."""
 
 from __future__ import annotations
 

@@ -1,0 +1,70 @@
+"""An OpenClaw workspace: today's state, a diary and lessons."""
+
+from __future__ import annotations
+
+import datetime
+import posixpath
+import re
+from collections.abc import Iterator
+
+from rebank.layouts.caps import Cap
+from rebank.layouts.decision_file import parse_day
+from rebank.layouts.location import Location, is_markdown
+from rebank.model import Files, Role
+
+FORMAT = "openclaw"
+MEMORY = "MEMORY.md"
+LOGS = "memory/"
+LESSON_FOLDERS = ("learnings/", ".learnings/")
+CONTEXT = "context/"
+OPERATIONS = "operations/"
+# In the order in which they are injected. Only older versions load the last two.
+STARTUP = (
+    *("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", MEMORY),
+    *("TOOLS.md", "HEARTBEAT.md"),
+)
+# OpenClaw silently drops the middle of a file that is past its limit.
+CAPS = {
+    "memory": Cap(20_000, lines=101),  # 100 terminated lines.
+    "startup_file": Cap(20_000),
+    "startup": Cap(60_000),
+    "log": Cap(50_000, "bytes"),
+}
+TOPIC_LINES = 50
+
+_ARCHIVES = ("memory/archive/", "archives/")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def log_day(path: str) -> datetime.date | None:
+    """The day in a log's name. Half of real logs have none."""
+    found = _DAY.search(posixpath.basename(path))
+    return parse_day(found[0]) if found else None
+
+
+def role_of(path: str) -> Role | None:
+    """The role of a file in a workspace, or None if it is no part of the memory."""
+    if path in STARTUP:
+        return Role.MEMORY if path == MEMORY else Role.INSTRUCTIONS
+    if not is_markdown(path):
+        return None
+    if path.startswith(_ARCHIVES):
+        return Role.ARCHIVE
+    if path.startswith(LOGS):
+        return Role.LOG
+    if path.startswith(LESSON_FOLDERS):
+        return Role.LESSON
+    return Role.REFERENCE if path.startswith((CONTEXT, OPERATIONS, "workflows/")) else None
+
+
+def find(files: Files) -> Iterator[Location]:
+    """The workspace, if the project is one."""
+    paths = files.paths
+    has_diary = any(path.startswith(LOGS) and log_day(path) for path in paths)
+    has_tier = any(path.startswith((LOGS, *LESSON_FOLDERS)) for path in paths)
+    has_persona = any(name in paths for name in ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md"))
+    # Hermes has a SOUL.md too, and separates the entries of its MEMORY.md with a section sign.
+    has_state = MEMORY in paths and not re.search(rb"[\r\n]\xc2\xa7[\r\n]", files.read(MEMORY))
+    if (has_state and (has_tier or has_persona)) or (has_diary and has_persona):
+        roles = ((path, role_of(path)) for path in sorted(paths))
+        yield Location(FORMAT, "", {path: role for path, role in roles if role})
