@@ -16,6 +16,8 @@ FORMAT = "openclaw"
 MEMORY = "MEMORY.md"
 LOGS = "memory/"
 LESSON_FOLDERS = ("learnings/", ".learnings/")
+LESSON_INDEX = "README.md"
+GENERAL_LESSONS = "general.md"
 CONTEXT = "context/"
 OPERATIONS = "operations/"
 # In the order in which they are injected. Only older versions load the last two.
@@ -40,6 +42,31 @@ def log_day(path: str) -> datetime.date | None:
     """The day in a log's name. Half of real logs have none."""
     found = _DAY.search(posixpath.basename(path))
     return parse_day(found[0]) if found else None
+
+
+def finished_memory(archive: str) -> str:
+    """The file that collects the finished entries of `MEMORY.md`."""
+    return f"{archive}/MEMORY-finished.md"
+
+
+def retired_lines(archive: str) -> str:
+    """The file that collects index lines whose lesson is gone."""
+    return f"{archive}/retired-index-lines.md"
+
+
+def archived_log(archive: str, path: str) -> str:
+    """Where an old log goes."""
+    return f"{archive}/{path.removeprefix(LOGS)}"
+
+
+def log_details(archive: str, path: str) -> str:
+    """Where the body of an oversized log goes."""
+    return "{}-details{}".format(*posixpath.splitext(archived_log(archive, path)))
+
+
+def archived_period(name: str) -> str:
+    """Where `operations/NAME` goes. At the same depth, `../../` in its files still holds."""
+    return "archives/operations-" + name
 
 
 def role_of(path: str) -> Role | None:

@@ -1,0 +1,113 @@
+"""Plans a new bank, or the missing parts of one."""
+
+from __future__ import annotations
+
+from rebank.errors import InputError
+from rebank.layouts import agents, discovery, openclaw, sectioned, v3, wording
+from rebank.layouts.location import Location
+from rebank.model import Bank, Plan
+from rebank.operations import load as loading
+from rebank.operations.load import Loaded, Project, Source
+from rebank.operations.planning import make_plan, require_whole
+from rebank.passes.instructions.contract import add_contract
+from rebank.passes.instructions.pointer_files import add_pointer_files
+from rebank.passes.job import appended
+from rebank.passes.openclaw.start import add_tiers
+from rebank.writers import in_place
+from rebank.writers import v3 as v3_writer
+
+LAYOUTS = ("v3", openclaw.FORMAT)
+_BESIDE = f"To start an empty bank beside it, make the folder {v3.STORY} and run this again."
+
+
+def plan_init(
+    project: Source,
+    *,
+    layout: str = "v3",
+    legacy_pointers: bool = False,
+    encoding: str | None = None,
+) -> Plan:
+    """Plan to add what a project lacks of a bank. No text that exists is changed or removed.
+
+    `legacy_pointers` adds the files of agents that do not read AGENTS.md.
+    """
+    if layout not in LAYOUTS:
+        raise InputError(f"The layout {layout!r} is unknown. Use {' or '.join(LAYOUTS)}.")
+    if legacy_pointers and layout != "v3":
+        raise InputError("--legacy-pointers lead to a v3 bank. Leave it out for this layout.")
+    opened = loading.open_project(project, encoding)
+    require_whole(opened)
+    loaded, bank, files = _v3(opened, legacy_pointers) if layout == "v3" else _workspace(opened)
+    plan = make_plan(opened, "init", loaded, bank, files)
+    for path in plan.writes:
+        _require_room(opened, path)
+    return plan
+
+
+def _v3(project: Project, legacy_pointers: bool) -> tuple[Loaded, Bank, dict[str, bytes]]:
+    own = Location("v3", v3.FOLDER, v3.roles_in(project.files.paths))
+    loaded = loading.load(project, [own], project.instruction_files)
+    _require_no_other(project, loaded.bank)
+    job = loading.make_job(project, loaded)
+    bank = loaded.bank
+    for role, path in v3.PATHS.items():
+        if role not in own.files.values():
+            bank = appended(bank, path, role, "", wording.skeleton(role))
+    if legacy_pointers:
+        bank = add_pointer_files(bank, job)
+    # A project that has its contract has had its agents pointed at it too.
+    is_set_up = job.was_v3 and agents.AGENTS in job.known
+    bank = add_contract(bank, job, every_agent=not is_set_up)
+    return loaded, bank, v3_writer.write(bank)
+
+
+def _require_no_other(project: Project, bank: Bank) -> None:
+    """An empty `.ai/` would hide the memory that a project has."""
+    home = project.home
+    if home and home.format == "v3":
+        return
+    # Live files alone look like v2, unless something speaks of its story.
+    has_story = any(d.path == v3.OLD_STORY or v3.OLD_STORY in d.text for d in bank.documents)
+    for other in project.banks:
+        found = f"{other.folder or '.'}: found {discovery.FORMAT_NAMES[other.format]}"
+        if other is home:
+            if has_story or other.format != "v2":
+                raise InputError(f"{found}. `rebank migrate` brings it to v3.")
+        elif other.format not in discovery.IN_PLACE:
+            raise InputError(f"{found}. `rebank migrate` moves it to v3. {_BESIDE}")
+        elif other.format == openclaw.FORMAT:
+            raise InputError(
+                f"{found}. Complete it with `rebank init --layout openclaw`, or copy it with "
+                f"`rebank convert --to v3`. {_BESIDE}"
+            )
+
+
+def _workspace(project: Project) -> tuple[Loaded, Bank, dict[str, bytes]]:
+    is_workspace = any(bank.format == openclaw.FORMAT for bank in project.banks)
+    for other in () if is_workspace else project.banks:
+        if not _is_plain_memory(project, other):
+            cure = "tidy" if other.format in discovery.IN_PLACE else "migrate"
+            raise InputError(
+                f"{other.folder or '.'}: found {discovery.FORMAT_NAMES[other.format]}. Keep it "
+                f"with `rebank {cure}`, or start the workspace in another folder."
+            )
+    roles = ((path, openclaw.role_of(path)) for path in sorted(project.files.paths))
+    location = Location(openclaw.FORMAT, "", {path: role for path, role in roles if role})
+    loaded = loading.load(project, [location])
+    bank = add_tiers(loaded.bank, loading.make_job(project, loaded))
+    return loaded, bank, in_place.write(bank)
+
+
+def _is_plain_memory(project: Project, bank: Location) -> bool:
+    """A `MEMORY.md` that stands alone, with no system's marks, is the start of a workspace."""
+    if bank.format not in sectioned.FORMATS or bank.format == "pi" or bank.folder:
+        return False
+    return openclaw.MEMORY in bank.files and b"\n\xc2\xa7" not in project.files.read(
+        openclaw.MEMORY
+    )
+
+
+def _require_room(project: Project, path: str) -> None:
+    while path := path.rpartition("/")[0]:
+        if path in project.files.paths:
+            raise InputError(f"{path}: a folder is needed here. Rename it, then try again.")

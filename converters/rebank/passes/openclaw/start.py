@@ -1,0 +1,37 @@
+"""Adds what a workspace lacks of the three tiers and their guide."""
+
+from __future__ import annotations
+
+from rebank.layouts import agents, openclaw, openclaw_wording
+from rebank.model import Bank, Role
+from rebank.passes.job import Job, appended, with_document
+from rebank.passes.openclaw.index import index_lessons
+from rebank.text.outline import make_document
+
+_LOG_KEEPER = openclaw.LOGS + ".gitkeep"
+
+
+def add_tiers(bank: Bank, job: Job) -> Bank:
+    """No text that exists is changed. AGENTS.md gains the guide at its end."""
+    folders = (folder for folder in openclaw.LESSON_FOLDERS if folder[:-1] in job.known)
+    lessons = next(folders, openclaw.LESSON_FOLDERS[0])
+    if openclaw.MEMORY not in job.known:
+        bank = appended(bank, openclaw.MEMORY, Role.MEMORY, "", openclaw_wording.MEMORY)
+    if openclaw.LOGS[:-1] not in job.known:
+        bank = with_document(bank, make_document(_LOG_KEEPER, Role.SETTINGS, ""))
+    has_index = (lessons + openclaw.LESSON_INDEX).casefold() in map(str.casefold, job.known)
+    if not any(document.role is Role.LESSON for document in bank.documents):
+        general = lessons + openclaw.GENERAL_LESSONS
+        bank = appended(bank, general, Role.LESSON, "", openclaw_wording.GENERAL)
+    if not has_index:
+        bank = index_lessons(bank, job)
+    old = bank.document(agents.AGENTS)
+    if agents.AGENTS in job.untouchable or (old and openclaw_wording.GUIDE_HEADING in old.text):
+        return bank
+    config = job.config
+    # A cap counts the pieces between line ends, which is one more than the lines.
+    lines = (config.cap("memory", openclaw.CAPS["memory"]).lines or 1) - 1
+    guide = openclaw_wording.guide(
+        lessons, config.log_archive, config.log_days, lines, openclaw.TOPIC_LINES
+    )
+    return appended(bank, agents.AGENTS, Role.INSTRUCTIONS, "# Agent instructions", guide)
