@@ -1,0 +1,60 @@
+"""Links and imports that lead to no file: `broken-link` and `broken-index-link`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from rebank.checks.findings import Finding
+from rebank.checks.subject import Subject
+from rebank.layouts import indexed, openclaw
+from rebank.model import Role
+from rebank.text.links import local_links, resolve
+
+_FIX = "Correct the path, or remove the link."
+_HISTORY = (Role.DECISION, Role.STORY, Role.LOG)
+# A host without its scheme, a path outside the project, or a placeholder.
+_NOT_A_PATH = r"^www\.|^[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)|^~|^\w:[/\\]|[{}$*<>…]|\.\.\.|YYYY"
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    bank = subject.location
+    roles = {**subject.agent_files, **(bank.files if bank else {})}
+    for path, role in roles.items():
+        is_lesson_index = role is Role.LESSON and path.lower().endswith("/readme.md")
+        if role in (Role.ARCHIVE, Role.SETTINGS) or is_lesson_index:
+            continue
+        for line, target in broken_links(subject, path):
+            message = f"{target} does not exist."
+            if role is Role.MEMORY and subject.bank.format == indexed.FORMAT:
+                fix = "Restore the file, or remove its line from the index."
+                yield Finding("broken-index-link", message, fix, path, line)
+            elif role in _HISTORY or path.startswith(openclaw.OPERATIONS):
+                # History is not edited, and its files may well have gone since.
+                yield Finding("broken-link", message, _FIX, path, line, "info")
+            else:
+                yield Finding("broken-link", message, _FIX, path, line)
+    for path, line, target in dict.fromkeys(x for s in subject.starts for x in s.broken_imports):
+        message = f"The import {target} does not exist."
+        yield Finding("broken-link", message, "Correct the path, or remove the import.", path, line)
+
+
+def broken_links(subject: Subject, path: str) -> Iterator[tuple[int, str]]:
+    """The line and the target of each link in a file that leads nowhere."""
+    text, line, done = subject.texts.get(path, ""), 1, 0
+    for link in local_links(text):
+        if _is_broken(subject, path, link.target):
+            line, done = line + text.count("\n", done, link.start), link.start
+            yield line, link.target
+
+
+def _is_broken(subject: Subject, path: str, target: str) -> bool:
+    if "." not in target and "/" not in target:
+        return False
+    target = target.replace("\\", "/")
+    resolved = resolve(path, target)
+    # Agents often write a path from the project's root.
+    if resolved.startswith("..") or any(map(subject.exists, (resolved, resolve("", target)))):
+        return False
+    is_absolute = target.startswith("/") and not subject.exists(resolved.partition("/")[0])
+    return not is_absolute and not re.search(_NOT_A_PATH, target)

@@ -1,0 +1,21 @@
+"""Decisions that are still in one `story.md`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rebank.checks.findings import Finding
+from rebank.checks.subject import Subject
+from rebank.layouts import cline
+from rebank.model import Role
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if subject.bank.format not in cline.FORMATS:
+        for document in subject.documents(Role.STORY):
+            yield Finding(
+                "legacy-story",
+                "Many decisions share this file, so reading one means loading all.",
+                "Run `rebank migrate` to give each its own file in .ai/story/.",
+                document.path,
+            )

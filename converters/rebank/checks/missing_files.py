@@ -1,0 +1,29 @@
+"""The files that make a project's bank: `missing-rules`, `missing-agents`, `missing-story-dir`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rebank.checks.findings import Finding
+from rebank.checks.subject import Subject
+from rebank.layouts import agents, v3
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    location = subject.location
+    if location is None:
+        fix = "Run `rebank init` in the project's folder."
+    elif location.format == "v3":
+        fix = "Restore the file, or run `rebank migrate` to write a new one."
+    else:
+        fix = "Run `rebank migrate`."
+    has_rules = subject.exists(v3.RULES)
+    if not has_rules:
+        message = "Missing: agents look here for the stack and the conventions."
+        yield Finding("missing-rules", message, fix, v3.RULES, severity="error")
+    if not subject.exists(agents.AGENTS):
+        message = "Missing: this file tells agents what to read, and when."
+        yield Finding("missing-agents", message, fix, agents.AGENTS, severity="error")
+    if has_rules and not subject.exists(v3.STORY) and not subject.exists(v3.OLD_STORY):
+        message, fix = "Decisions have no folder yet.", "Run `rebank migrate`."
+        yield Finding("missing-story-dir", message, fix, v3.STORY, severity="info")

@@ -1,0 +1,43 @@
+"""Loads a Hugging Face tokenizer, from a file or by its name on the hub."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from rebank.errors import InputError
+
+
+@lru_cache(maxsize=1)
+def token_counter(name: str) -> Callable[[str], int]:
+    """A function that counts a text's tokens. A name is downloaded; no text leaves the machine."""
+    try:
+        from tokenizers import Tokenizer  # type: ignore[import-untyped, unused-ignore]
+    except ImportError:
+        raise InputError(
+            "--tokenizer needs an optional package. Run `pip install 'rebank[tokenizers]'`."
+        ) from None
+    path = os.path.join(name, "tokenizer.json") if os.path.isdir(name) else name
+    is_file = os.path.exists(name) or name.endswith(".json") or name.startswith((".", os.sep))
+    try:
+        # Its stubs lack most methods.
+        tokenizer: Any = Tokenizer.from_file(path) if is_file else Tokenizer.from_pretrained(name)
+    except Exception as error:  # The library raises nothing narrower.
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise InputError(
+            f"--tokenizer: {name} cannot be loaded: {cause}. "
+            "Give a tokenizer.json, or the name of a model that has one."
+        ) from None
+    # Many tokenizers are saved with their model's window, which would cap every count.
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+
+    def count(text: str) -> int:
+        try:
+            return len(tokenizer.encode(text, add_special_tokens=False))
+        except Exception as error:
+            raise InputError(f"--tokenizer: {name} cannot encode the bank: {error}.") from None
+
+    return count

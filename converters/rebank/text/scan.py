@@ -1,0 +1,57 @@
+"""Finds the few lines of a text that are worth a closer look, without reading the others."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from rebank.text.fences import find_fences
+from rebank.text.words import Vocabulary, word_lists
+
+
+@cache
+def phrases(*keys: str) -> Vocabulary:
+    """Only these phrase lists, which are much quicker to load and to match than all."""
+    return Vocabulary({key: word_lists()[key] for key in keys})
+
+
+def stems(key: str) -> list[str]:
+    """A list of pieces of words, to be searched for as they are."""
+    return word_lists()[key]
+
+
+def lower_in_place(text: str) -> str:
+    """Lower case with every character at its old offset. Only İ would become two."""
+    return text.replace("İ", "i").lower()
+
+
+def lines_with(text: str, needles: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The number and the text of each line that holds a lower-case needle, in any case."""
+    return _numbered(text, _line_starts(text, needles))
+
+
+def prose_lines_with(text: str, needles: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Like `lines_with`, outside code fences."""
+    starts = _line_starts(text, needles)
+    fences = find_fences(text, is_file=True) if starts else []
+    edges = [edge for fence in fences for edge in (fence.start, fence.end)]
+    return _numbered(text, [start for start in starts if bisect_right(edges, start) % 2 == 0])
+
+
+def _line_starts(text: str, needles: Iterable[str]) -> list[int]:
+    lower, starts = lower_in_place(text) + "\n", set()
+    for needle in needles:
+        position = lower.find(needle)
+        while 0 <= position < len(text):
+            starts.add(lower.rfind("\n", 0, position) + 1)
+            position = lower.find(needle, lower.index("\n", position) + 1)
+    return sorted(starts)
+
+
+def _numbered(text: str, starts: list[int]) -> Iterator[tuple[int, str]]:
+    number, done = 1, 0
+    for start in starts:
+        number, done = number + text.count("\n", done, start), start
+        end = text.find("\n", start)
+        yield number, text[start : end if end >= 0 else None]

@@ -1,0 +1,122 @@
+"""Finds strings that look like credentials, and hides them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from rebank.text.scan import lower_in_place, stems
+
+HIDDEN = "[hidden]"
+# How each issuer's keys start, what such a key is, and the rest of its form. A pattern is compiled
+# only when a word starts that way, so a clean bank pays for none.
+_ISSUED = (
+    (("AKIA", "ASIA"), "an AWS access key", r"[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), "a GitHub token", r"\w{30,255}"),
+    (("glpat-",), "a GitLab token", r"[\w-]{20,255}"),
+    (("sk-",), "an API key", r"(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,255}"),
+    (("sk_live_", "rk_live_", "sk_test_", "whsec_"), "a Stripe key", r"[A-Za-z0-9]{20,255}"),
+    (("xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"), "a Slack token", r"\d[\w-]{15,255}"),
+    (("AIza",), "a Google API key", r"[\w-]{35}"),
+    (("GOCSPX-", "ya29."), "a Google OAuth secret", r"[\w-]{24,255}"),
+    (("hf_", "npm_", "gsk_", "xai-", "pplx-", "ntn_"), "an API token", r"[A-Za-z0-9]{30,255}"),
+    (("pypi-AgE",), "a PyPI token", r"[\w-]{50,500}"),
+    (("SG.",), "a SendGrid key", r"[\w-]{20,30}\.[\w-]{30,60}"),
+    (("eyJ",), "a signed web token", r"[\w-]{10,500}\.eyJ[\w-]{10,4000}\.[\w-]{20,1000}"),
+    (("Bearer ",), "a bearer token", r"(?=[\w.~+/-]{0,60}\d)[\w.~+/-]{24,1000}"),
+    (("hooks.slack.com/services/",), "a Slack webhook", r"T\w{6,20}/B\w{6,20}/\w{20,60}"),
+    (("api/webhooks/",), "a Discord webhook", r"\d{15,22}/[\w-]{50,100}"),
+)
+_TELEGRAM = r"(?<!\d)\d{8,10}:AA[\w-]{33}"
+_PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?![\s\\n]{0,9}\.\.\.)"
+_IN_URL = r"://[^\s:/@]{0,100}:([^\s/@]{6,200})@([^\s/:]{1,200})"
+_ASSIGNED = r"[*`\"' ]{0,4}[:=：][*`\"' ]{0,6}([!#-&(-+\--:=?-_a-~]{8,200})(?![!#-&(-+\--:=?-_a-~])"
+_PLACEHOLDER = (
+    r"(?i)example|your|xxxx|\*\*\*|\.\.\.|change.?(?:me|this)|placeholder|redacted|dummy|sample"
+    r"|^[$%<{\[]|\$\{|^(?:my|test|fake)?[_-]?(?:pass(?:word)?|secret)$"
+)
+
+
+class Secret(NamedTuple):
+    """What a string seems to be, and its offsets."""
+
+    start: int
+    end: int
+    kind: str
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The likely credentials of a text, in order. Placeholders and variables are none."""
+    found: list[Secret] = []
+    for secret in sorted([*_issued(text), *_by_form(text), *_labelled(text)], key=lambda s: s[0]):
+        is_new = not found or secret.start >= found[-1].end
+        if is_new and not re.search(_PLACEHOLDER, text[secret.start : secret.end]):
+            found.append(secret)
+    return found
+
+
+def hide(text: str, known: Collection[str] = ()) -> str:
+    """The text without credentials: its own, and `known` ones, also as a file's slug has them."""
+    for secret in reversed(find_secrets(text)):
+        text = text[: secret.start] + HIDDEN + text[secret.end :]
+    for value in known:
+        start = re.escape(re.sub(r"[\W_]+", "-", value[:16]).strip("-")).replace(r"\-", r"[\W_]+")
+        text = text.replace(value, HIDDEN)
+        if len(start) >= 8:
+            text = re.sub(rf"(?i){start}[\w-]*", HIDDEN, text)
+    return text
+
+
+def _positions(text: str, needle: str) -> Iterator[int]:
+    position = text.find(needle)
+    while position >= 0:
+        yield position
+        position = text.find(needle, position + len(needle))
+
+
+def _issued(text: str) -> Iterator[Secret]:
+    for prefixes, kind, rest in _ISSUED:
+        for prefix in prefixes:
+            for start in _positions(text, prefix):
+                before = text[start - 1 : start]
+                if before.isascii() and before.isalnum():
+                    continue
+                if match := re.compile(rest, re.A).match(text, start + len(prefix)):
+                    yield Secret(start, match.end(), kind)
+
+
+def _by_form(text: str) -> Iterator[Secret]:
+    if ":AA" in text:
+        yield from (Secret(*m.span(), "a Telegram token") for m in re.finditer(_TELEGRAM, text))
+    if "PRIVATE KEY" in text:
+        yield from (Secret(*m.span(), "a private key") for m in re.finditer(_PRIVATE_KEY, text))
+    if "://" in text and "@" in text:
+        for match in re.finditer(_IN_URL, text):
+            is_local = "." not in match[2] or match[2] == "127.0.0.1" or "example." in match[2]
+            if not is_local or _looks_random(match[1]):
+                yield Secret(*match.span(1), "a password in a URL")
+
+
+def _labelled(text: str) -> Iterator[Secret]:
+    lower = lower_in_place(text)
+    for label in stems("secret_label"):
+        for position in _positions(lower, label):
+            end = position + len(label)
+            if not any(sign in text[end : end + 5] for sign in ":=："):
+                continue
+            match = re.compile(_ASSIGNED).match(text, end)
+            if match and _looks_random(match[1].rstrip(".)*")):
+                yield Secret(*match.span(1), "a password or a key")
+
+
+def _looks_random(value: str) -> bool:
+    """Whether a value is neither a word, a number, a name in code, a path nor an address."""
+    if not any(map(str.isdigit, value)) or not any(map(str.isalpha, value)):
+        return False
+    if any(mark in value for mark in ("(", "[", "://")) or value.startswith(("/", "./", "~", "@")):
+        return False
+    if re.fullmatch(r"0x[0-9a-fA-F]{40}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", value):
+        return False  # A token's address on a blockchain, or a variable.
+    pieces = re.split(r"[-_./:]", value)
+    return any(len(piece) >= 7 and not piece.isalpha() and not piece.isdigit() for piece in pieces)
