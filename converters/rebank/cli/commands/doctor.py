@@ -1,0 +1,68 @@
+"""`rebank doctor`."""
+
+from __future__ import annotations
+
+import datetime
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import echo_json
+from rebank.operations.diagnose import diagnose, diagnosis_report
+from rebank.operations.reports import report
+
+
+@click.command("doctor")
+@click.argument("directories", metavar="[DIR]...", nargs=-1, type=click.Path())
+@click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "json", "sarif"]),
+    help="How to print the result. Default: text.",
+)
+@options.as_json
+@click.option(
+    "--tokenizer",
+    metavar="NAME_OR_FILE",
+    help="Count tokens with a Hugging Face tokenizer. Needs rebank[tokenizers].",
+)
+@options.encoding
+@options.date_option("--date", help="The day to count the age of logs from. Default: today.")
+def command(
+    directories: tuple[str, ...],
+    strict: bool,
+    output: str | None,
+    as_json: bool,
+    tokenizer: str | None,
+    encoding: str | None,
+    date: datetime.date | None,
+) -> None:
+    """Measure a bank and report what is wrong with it.
+
+    It changes nothing, and exits 1 if it finds an error. Several folders are compared side by side.
+
+    \b
+    Example:
+      rebank doctor --strict
+      rebank doctor ~/agents/home ~/agents/work
+    """
+    if as_json and output not in (None, "json"):
+        raise click.UsageError(f"--json contradicts --format {output}. Give one of them.")
+    results = {
+        directory: diagnose(directory, encoding=encoding, tokenizer=tokenizer, date=date)
+        for directory in directories or (".",)
+    }
+    passes = all(result.passes(strict) for result in results.values())
+    if as_json or output == "json":
+        reports = [diagnosis_report(result, strict) for result in results.values()]
+        echo_json(report("doctor", ok=passes, projects=reports) if reports[1:] else reports[0])
+    elif output == "sarif":
+        from rebank.cli.sarif import sarif_log
+
+        echo_json(sarif_log(list(results.values())))
+    else:
+        from rebank.cli.diagnosis import echo_diagnoses
+
+        echo_diagnoses(results, strict)
+    raise SystemExit(0 if passes else 1)

@@ -1,0 +1,48 @@
+"""Findings as SARIF 2.1.0, which code scanning services show beside the lines."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from rebank import __version__
+from rebank.checks.findings import CODES, Finding
+from rebank.operations.diagnose import Diagnosis
+from rebank.operations.reports import Report
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+
+
+def sarif_log(diagnoses: Sequence[Diagnosis]) -> Report:
+    """One run. Paths start at the working folder if it holds every project, as a checkout does."""
+    roots = [diagnosis.project for diagnosis in diagnoses]
+    base = Path.cwd().resolve()
+    if not all(Path(root).is_relative_to(base) for root in roots):
+        base = Path(os.path.commonpath(roots))
+    rules = [{"id": code, "shortDescription": {"text": text}} for code, text in CODES.items()]
+    run = {
+        "tool": {"driver": {"name": "rebank", "version": __version__, "rules": rules}},
+        "originalUriBaseIds": {"ROOT": {"uri": base.as_uri().rstrip("/") + "/"}},
+        "results": [
+            _result(finding, Path(diagnosis.project, finding.path).relative_to(base))
+            for diagnosis in diagnoses
+            for finding in diagnosis.findings
+        ],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _result(finding: Finding, path: Path) -> Report:
+    place = {
+        "artifactLocation": {"uri": quote(os.fsencode(path.as_posix())), "uriBaseId": "ROOT"},
+        "region": {"startLine": finding.line},
+    }
+    return {
+        "ruleId": finding.code,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": f"{finding.message} {finding.fix}"},
+        "locations": [{"physicalLocation": place}],
+    }
