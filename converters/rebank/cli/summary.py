@@ -35,7 +35,11 @@ def echo_changes(plan: Plan, err: bool = False) -> None:
     """The decisions and files of a plan, and the lines that were checked."""
     inferred = sum(decision.date_source.is_inferred for decision in plan.decisions)
     stories = {decision.path for decision in plan.decisions}
-    decisions = f"{count(len(stories), 'file')} in {v3.STORY}" if stories else ""
+    decisions = (
+        f"{count(len(stories), 'file')} in {v3.STORY}"
+        if stories
+        else "none" * (plan.command == "migrate")
+    )
     rows = {
         "Decisions": decisions + f", {inferred:,} with an inferred date" * bool(inferred),
         "Create": _names(p for p in plan.writes if p not in plan.before and p not in stories),

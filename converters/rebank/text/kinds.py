@@ -6,7 +6,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from rebank.text.sentences import split_label, without_marker
+from rebank.text.sentences import labels, split_label, without_marker
 from rebank.text.words import Vocabulary, fold
 
 KEEP = re.compile(r"<!--\s*rebank:\s*keep\s*-->")
@@ -121,6 +121,12 @@ def stated_status(text: str, words: Vocabulary) -> State:
             if words.is_only(segments[0], "done", "done_last"):
                 return State.DONE
     return State.SILENT
+
+
+def raises_doubt(text: str, words: Vocabulary) -> bool:
+    """Whether a section under a decisions heading states a problem or a next step."""
+    doubts = ("blockers", "blockers_hint", "next", "next_hint")
+    return any(words.is_only(label, *doubts) for label in labels(text))
 
 
 def is_ticked(title: str) -> bool:

@@ -37,6 +37,11 @@ def split_label(line: str) -> tuple[str, str]:
     return (match["bold"] or match["plain"]).strip(" :："), line[match.end() :].strip()
 
 
+def labels(text: str) -> list[str]:
+    """The labels of a text's first lines."""
+    return [label for line in text[:3000].split("\n")[:40] if (label := split_label(line)[0])]
+
+
 def plain_title(text: str) -> str:
     """Text without links, bold marks and comments."""
     text = re.sub(r"<!--.{0,200}?-->", "", _LINK_TEXT.sub(r"\1", text))

@@ -15,7 +15,7 @@ from rebank.text.kinds import OPEN_KINDS, Kind
 Unit = list[Node]  # What stays or goes together: an item and its children.
 
 _SHARES = {Kind.FOCUS: 3.0, Kind.NEXT: 4.0, Kind.BLOCKERS: 3.0}
-_HINTED = 0.25  # The weight of a section that only a hint gave its kind.
+_NESTED = 0.5  # The weight of open work inside a section of another kind.
 _INTRODUCTION_LINES = 5
 _LARGEST_ITEM = 0.35  # Of the cap. A larger item may be cut between its children.
 
@@ -61,15 +61,16 @@ class Budget:
 
     def take_open_work(self, root: Node, downwards: bool, strays_too: bool) -> None:
         """Each section takes turns by its weight, so none starves and nothing is left unspent."""
-        queues = self._queues(root, downwards, strays_too)
-        while queues:
-            queue = min(queues, key=lambda queue: queue.spent / queue.weight)
-            unit = queue.units.popleft()
-            share = self.take(unit)
-            queue.spent += share or 0
-            is_outsized = self._share(*self._cost(set(unit))) > _LARGEST_ITEM
-            if not queue.units or (share is None and not is_outsized):
-                queues.remove(queue)
+        for is_urgent in (True, False):
+            queues = self._queues(root, downwards, strays_too, is_urgent)
+            while queues:
+                queue = min(queues, key=lambda queue: queue.spent / queue.weight)
+                unit = queue.units.popleft()
+                share = self.take(unit)
+                queue.spent += share or 0
+                is_outsized = self._share(*self._cost(set(unit))) > _LARGEST_ITEM
+                if not queue.units or (share is None and not is_outsized):
+                    queues.remove(queue)
 
     def take_rest(self, root: Node, by_item: bool) -> None:
         """Stray open items, standing choices, then unknown sections. History never pads."""
@@ -86,7 +87,8 @@ class Budget:
                         if unit[0] not in self._taken and self.take(unit) is None:
                             break
 
-    def _queues(self, root: Node, downwards: bool, strays_too: bool) -> list[_Queue]:
+    def _queues(self, root: Node, downwards: bool, strays_too: bool, urgent: bool) -> list[_Queue]:
+        """The urgent work, or else the long-term plans and the sections known only by a hint."""
         by_kind: dict[Kind, dict[Node, _Queue]] = defaultdict(dict)
         for kind in OPEN_KINDS:
             for unit in self._units(root, kind, downwards):
@@ -95,11 +97,11 @@ class Budget:
                     continue
                 path = [n for n in (node, *node.ancestors()) if n.shape not in ("root", "title")]
                 top = path[-1] if path[-1].level else root
-                source = next(n for n in reversed(path) if n.kind is kind)
-                queue = by_kind[kind].setdefault(top, _Queue(weight=_HINTED))
-                queue.units.append(unit)
-                if (source.reading.phrase and source is top) or top is root or strays_too:
-                    queue.weight = 1.0
+                is_named = any(n.kind is kind and n.reading.phrase for n in path)
+                is_urgent = is_named or strays_too or kind is Kind.FOCUS
+                if urgent == (is_urgent and not any(n.is_for_later for n in path)):
+                    weight = 1.0 if top is root or top.kind is kind else _NESTED
+                    by_kind[kind].setdefault(top, _Queue(weight=weight)).units.append(unit)
         for kind, queues in by_kind.items():
             total = max(1.0, sum(queue.weight for queue in queues.values()))
             for queue in queues.values():

@@ -17,6 +17,7 @@ from rebank.text.kinds import (
     classify,
     is_ticked,
     item_state,
+    raises_doubt,
     stated_status,
 )
 from rebank.text.sentences import split_label, without_marker
@@ -32,12 +33,15 @@ class Classifier:
     def __init__(self, root: Node, job: Job, is_roadmap: bool) -> None:
         self._job, self._words, self._is_roadmap = job, job.words, is_roadmap
         self._last_heading = [node for node in root.walk() if node.level or node is root][-1]
+        readings = ((n, classify(n.title, self._words)) for n in root.walk() if n.level)
+        focus = [n for n, found in readings if found.kind is Kind.FOCUS and found.is_sure]
+        self._names_focus = bool(focus)
         headings = [node for node in root.children if node.level]
         for index, node in enumerate(headings):
-            kind, is_sure, _ = classify(node.title, self._words)
             is_named = self._words.is_only(node.title.partition(":")[0], "title")
             wraps_all = len(headings) == 1 and any(child.level for child in node.children)
-            is_title = index == 0 and (not is_sure or (wraps_all and kind is not Kind.FOCUS))
+            is_sure = classify(node.title, self._words).is_sure
+            is_title = index == 0 and (not is_sure or (wraps_all and focus != [node]))
             if (node.level == 1 and (is_title or is_named)) or (index == 0 and is_named):
                 node.shape = "title"
         self._visit(root)
@@ -124,10 +128,15 @@ class Classifier:
         node.moment = opener.stamp.moment if opener.stamp else self._dated_by_field(text)
         reading = node.reading = classify(opener.title, self._words)
         is_hint = not reading.phrase
+        node.is_for_later = self._words.has(opener.title, "later")
         if reading.kind is Kind.HISTORY and is_hint and self._is_roadmap:
             reading = Reading(Kind.UNKNOWN)
+        elif reading.kind is Kind.FOCUS and is_hint and self._names_focus:
+            reading = Reading(Kind.UNKNOWN)  # "Test status" is no focus where the file names one.
         elif node.moment and is_hint:
             reading = Reading(Kind.UNKNOWN)  # "Fix login issue (date)" is an entry of a diary.
+        elif inherited is Kind.STANDING and is_hint and raises_doubt(text, self._words):
+            reading = node.reading = Reading(Kind.BLOCKERS, phrase="open question")
         is_settled_parent = inherited is Kind.STANDING and reading.kind in OPEN_KINDS[1:]
         if reading.is_sure or inherited is Kind.UNKNOWN or is_settled_parent:
             self._reverse(node, reading, "its heading")

@@ -64,7 +64,7 @@ def _needs_gap(previous: Node, node: Node, is_apart: bool) -> bool:
     ):
         return True
     if node.level:
-        return node.level <= 2 and not previous.level
+        return node.level <= 2 and previous.level < 2
     if previous.level:
         return False
     if node.shape == "item":

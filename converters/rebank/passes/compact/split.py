@@ -150,15 +150,20 @@ class Split:
         if self._is_roadmap:
             return v3.BACKLOG
         if node.kind in OPEN_KINDS:
-            is_detail = node.kind is Kind.FOCUS and node.state is not State.OPEN
+            is_task = any(n.kind in OPEN_KINDS[1:] for n in (node, *node.ancestors()))
+            is_detail = not is_task and node.state is not State.OPEN
             is_stale = any(n.is_stray for n in (node, *node.ancestors()))
             return v3.BACKLOG if is_detail or is_stale else v3.ROADMAP
         is_choice = self._has_story and node.kind is Kind.STANDING and self._list_of_choices(node)
         return v3.STORY if is_choice else self.archive
 
     def _list_of_choices(self, node: Node) -> Node | None:
-        words = self._job.words
-        return next((n for n in node.ancestors() if words.has(n.title, "decisions")), None)
+        for above in node.ancestors():
+            if self._job.words.has(above.title, "decisions"):
+                return above
+            if above.level:
+                break
+        return None
 
     def _live_text(self, tight: bool) -> str:
         path = self._document.path

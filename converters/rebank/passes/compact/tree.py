@@ -46,6 +46,7 @@ class Node:
     fate: str | None = None
     is_pinned: bool = False
     is_stray: bool = False  # An open item in a section that is not about open work.
+    is_for_later: bool = False
     is_guessed: bool = False  # History only because it is dated.
 
     def add(self, child: Node) -> Node:
@@ -87,6 +88,7 @@ def section_node(section: Section) -> Node:
     if head:
         node.add(Node("front matter", head, is_pinned=True))
     if section.text[len(head) :].strip():
+        node.text += "\n" * section.text.startswith("\n")
         node.add(Node("unread", section.text[len(head) :]))
     elif node.children:
         node.children[0].text = section.text
@@ -111,8 +113,6 @@ def read_blocks(text: str) -> list[Node]:
         if index and blocks and blocks[0].shape == "paragraph":
             blocks[0].shape = "label"
         nodes += blocks
-    if nodes and text.startswith("\n") and not nodes[0].text.startswith("\n"):
-        nodes[0].text = "\n" + nodes[0].text
     return nodes
 
 

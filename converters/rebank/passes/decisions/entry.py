@@ -63,11 +63,6 @@ def announces_decision(title: str, words: Vocabulary) -> bool:
     return bool(hits) and words.share(label[1], "decision") >= 0.45
 
 
-def labels(text: str) -> list[str]:
-    """The labels of a text's first lines."""
-    return [label for line in text[:3000].split("\n")[:40] if (label := split_label(line)[0])]
-
-
 def date_field(text: str, job: Job) -> Stamp | None:
     """The date of a `Date:` line."""
     lines = [line for line in text.split("\n") if line.strip()]
@@ -134,7 +129,10 @@ def _title(entry: Entry, body: str, job: Job) -> str:
         title = _ORDINAL.sub("", title, count=1) if _ORDINAL.match(title) else title
     title = _without_decision_label(title, job.words)
     is_own = is_named(entry.opener) or not is_generic(title, job.words)
-    if _has_letters(title) and is_own and not _is_bare_field(entry, job):
+    is_own = is_own and (
+        _has_letters(title) or bool(title and entry.heading and entry.opener.stamp)
+    )
+    if is_own and not _is_bare_field(entry, job):
         is_short = entry.heading and len(title) <= _LONGEST_HEADING
         return title if is_short else short_title(title)
     return _first_sentence(body, job) or title or "Decision"

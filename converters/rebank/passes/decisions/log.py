@@ -13,14 +13,13 @@ from rebank.passes.decisions.entry import (
     is_field,
     is_generic,
     is_named,
-    labels,
 )
 from rebank.passes.decisions.table import read_table
 from rebank.passes.job import Job
 from rebank.text.dates import Opener, Stamp, read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences
-from rebank.text.sentences import RULE, split_label, without_marker
+from rebank.text.sentences import RULE, labels, split_label, without_marker
 from rebank.text.stock import is_stock, stock
 
 # The only lines of a body that can open an entry, or be no part of one. Others are never read.
@@ -138,7 +137,7 @@ class LogCutter:
         if words.is_only(title, "template"):
             return False
         is_log = words.has(title, "log", "decisions") and words.is_only(
-            title, "log", "decisions", "filler"
+            title, "log", "decisions", "filler", "past", "history_hint"
         )
         if not opener.stamp and (is_log or (is_first and section.level == 1)):
             return is_log or not date_field(section.text, self._job) or bool(section.children)

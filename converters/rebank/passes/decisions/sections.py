@@ -13,14 +13,22 @@ from rebank.passes.decisions.entry import (
     date_field,
     is_field,
     is_generic,
-    labels,
 )
 from rebank.passes.decisions.table import read_table
 from rebank.passes.job import Job
 from rebank.text.blocks import parse_blocks
 from rebank.text.dates import Stamp, read_opener
-from rebank.text.kinds import KEEP, OPEN_KINDS, State, classify, item_state, stated_status
-from rebank.text.sentences import RULE, without_marker
+from rebank.text.kinds import (
+    KEEP,
+    OPEN_KINDS,
+    Kind,
+    State,
+    classify,
+    item_state,
+    raises_doubt,
+    stated_status,
+)
+from rebank.text.sentences import RULE, labels, without_marker
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_OPENER = 160  # A date further into an item is one that it mentions.
@@ -74,18 +82,20 @@ class SectionLifter:
         if title.rstrip("* ").endswith(("?", "？")) or words.has(title, "open"):
             return not self._is_settled(section)
         if is_list:
-            return False
+            return (
+                reading.kind in (Kind.BLOCKERS, Kind.NEXT)
+                and words.share(title, "blockers", "next") > 0.6
+            )
         if self._is_settled(section):
             return False
         if reading.kind in OPEN_KINDS and reading.is_sure:
             return True
         if stated_status(section.text, words) is State.OPEN or "[ ]" in section.text:
             return True
-        doubts = ("blockers", "blockers_hint", "next", "next_hint")
-        is_doubt = words.has(title, "blockers", "status") or words.is_only(
-            title, "standing", "filler"
+        is_doubt = words.has(title, "blockers", "status") or (
+            words.has(title, "standing") and words.is_only(title, "standing", "filler")
         )
-        return is_doubt or any(words.is_only(label, *doubts) for label in labels(section.text))
+        return is_doubt or raises_doubt(section.text, words)
 
     def _is_settled(self, section: Section) -> bool:
         if stated_status(section.text, self._words) is State.OPEN:

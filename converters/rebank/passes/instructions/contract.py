@@ -33,7 +33,7 @@ def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
         elif (
             path == agents.CLAUDE
             or (path in agents.ENTRY_FILES and (every_agent or path in emptied))
-            or (path in emptied and (_is_blank(document) or "/" not in path))
+            or (path in emptied and (_is_blank(document) or _is_way_in(path)))
         ):
             documents.append(_with_pointer(document))
         else:
@@ -98,6 +98,10 @@ def _point_folders(bank: Bank, job: Job) -> Bank:
 
 def _reaches_bank(document: Document) -> bool:
     return v3.RULES in document.text and agents.AGENTS in document.text
+
+
+def _is_way_in(path: str) -> bool:
+    return "/" not in path or path.rpartition("/")[0] + "/" in agents.ENTRY_FOLDERS
 
 
 def _is_blank(document: Document) -> bool:

@@ -63,7 +63,7 @@ def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
     for document in bank.documents:
         if document.role not in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
             continue
-        is_prompt = is_cline and document.role is Role.INSTRUCTIONS
+        is_prompt = is_cline and document.role is not Role.OUTSIDE
         for number, line in enumerate(document.text.split("\n"), 1):
             order = _OLD_ORDER.search(line) if document.role is not Role.OUTSIDE else None
             is_stale = order and not (keeps_cline and "Context Bank" not in line)

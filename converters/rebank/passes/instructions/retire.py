@@ -24,11 +24,9 @@ def retire_orders(bank: Bank, job: Job, keeps_cline: bool, templates: Collection
 
     def rules_for(document: Document) -> StockRules | None:
         text = document.text
-        if keeps_cline and ".ai/" not in text and document.role is Role.INSTRUCTIONS:
-            return None
         if document.role is Role.INSTRUCTIONS:
             known = orders if keeps_cline else orders | stock("cline")
-            return StockRules(known, job.words, prompt=True, paraphrases=is_cline)
+            return StockRules(known, job.words, True, paraphrases=is_cline, keeps_cline=keeps_cline)
         if document.role is Role.REFERENCE and document.path in job.moves:
             if _holds_prompt(text, job):
                 return StockRules(stock("cline"), job.words, prompt=True, paraphrases=True)

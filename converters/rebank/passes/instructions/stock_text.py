@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from rebank.layouts import cline
 from rebank.model import Section
@@ -18,6 +18,7 @@ from rebank.text.words import Vocabulary
 ORDER_HINT = re.compile(r"MUST|MANDATORY|[Mm]emory.[Bb]ank")
 _FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
 _STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
+_BLANK = re.compile(r"\[[^\]]{4,}\]\s*$")
 _DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
 
@@ -34,6 +35,7 @@ class StockRules:
     words: Vocabulary
     prompt: bool = False
     paraphrases: bool = False
+    keeps_cline: bool = False  # Such a bank stays in the project, and so do the orders about it.
 
 
 def strip_stock(root: Section, rules: StockRules) -> tuple[str, str]:
@@ -51,7 +53,7 @@ def is_order(sentence: str, rules: StockRules) -> bool:
     """Whether a sentence tells an agent to read or update everything."""
     words = rules.words
     if (rules.prompt or ORDER_HINT.search(sentence)) and words.has(sentence, "order"):
-        return True
+        return not (rules.keeps_cline and words.has(sentence, "bank"))
     if not rules.paraphrases or not (words.has(sentence, "bank") or ".ai/" in sentence):
         return False
     if not (words.has(sentence, "read_or_update") and words.has(sentence, "everything")):
@@ -72,12 +74,10 @@ class _Stripper:
     def strip(self, section: Section, keeps_title: bool) -> tuple[str, bool]:
         """What stays of a section, and whether anything left it."""
         lines, edits, short = self._edits[id(section)]
-        filled = [
-            n for n, line in enumerate(lines) if without_marker(line) and not RULE.match(line)
-        ]
+        filled = [n for n, line in enumerate(lines) if any(char.isalnum() for char in line)]
         if len({*short, *edits}) >= len(filled) * (0.6 if edits else 1):
             edits = dict.fromkeys(short, "") | edits
-            if not filled and (self._rules.prompt or not "".join(lines).strip("\n -*+")):
+            if not filled and (self._rules.prompt or not "".join(lines).strip("\n -*+.[]")):
                 is_bare = not self._rules.prompt or self._is_stock_heading(section)
                 edits = {n: "" for n, line in enumerate(lines) if line.strip() and is_bare}
         position = len(self.removed)
@@ -123,7 +123,10 @@ class _Stripper:
             if n not in edits and may_hold_order and (rest := self._rest_of(lines[n])) != lines[n]:
                 edits[n] = rest
         if rules.paraphrases:
-            edits |= dict.fromkeys([*_strategy_blocks(lines), *_file_list(lines, stock)], "")
+            blocks = [*_strategy_blocks(lines), *_file_list(lines, stock)]
+            if not stock:
+                blocks += _update_lists(lines, edits, rules.words)
+            edits |= dict.fromkeys(blocks, "")
         self._settle_fences(text, lines, edits, stock)
         return lines, edits, stock - edits.keys()
 
@@ -154,7 +157,7 @@ class _Stripper:
         ]
         rest = "".join(kept).strip()
         rest = rest.replace("**", "") if rest.count("**") % 2 else rest
-        return f"{line[:start]}{rest}\n" if _letters(rest) > 8 else ""
+        return f"{line[:start]}{rest}\n" if _letters(rest) else ""
 
     def _settle_fences(
         self, text: str, lines: list[str], edits: dict[int, str], stock: set[int]
@@ -169,7 +172,8 @@ class _Stripper:
             inside = [n for n in span[1:-1] if _letters(lines[n])]
             hits = sum(n in stock or n in edits for n in inside)
             is_map = self._rules.paraphrases and _core_names(source) >= 4
-            if is_map or (hits >= 0.6 * len(inside) and any(n in edits for n in inside)):
+            is_sure = any(n in edits for n in inside) or hits == len(inside) > 0
+            if is_map or (is_sure and hits >= 0.6 * len(inside)):
                 edits.update(dict.fromkeys(span, ""))
             else:
                 stock.difference_update(span)
@@ -178,17 +182,23 @@ class _Stripper:
 
     def _edited(self, lines: list[str], edits: dict[int, str]) -> str:
         edits = _with_debris(lines, edits)
+        for number in [n for n in edits if _core_names(lines[n]) == 1 and _letters(lines[n]) < 80]:
+            below = range(number + 1, _block_end(lines, number))
+            if any(lines[n].strip() and n not in edits for n in below):
+                del edits[number]  # It says which file the owner's lines below it are about.
         kept: list[str] = []
-        after_gap = False
+        orphans_end = shift = 0
         for number, line in enumerate(lines):
             if number in edits:
                 self.removed.append(line)
-                line, after_gap = edits[number], True
-            elif after_gap and not line.strip() and kept and not kept[-1].strip():
-                continue
-            elif line.strip():
-                is_orphan = after_gap and not (kept and kept[-1].strip())
-                line, after_gap = line.lstrip() if is_orphan else line, is_orphan and line[0] == " "
+                if not edits[number] and number >= orphans_end:
+                    orphans_end, shift = _block_end(lines, number), 0
+                line = edits[number]
+            elif not line.strip():
+                line = "" if number - 1 in edits and kept and not kept[-1].strip() else line
+            elif number < orphans_end:
+                shift = shift or _indent(line)
+                line = line[min(shift, _indent(line)) :]
             if line:
                 kept.append(line)
         return "".join(kept)
@@ -210,7 +220,11 @@ def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
         if number in stock:
             run.append(number)
         elif run and any(char.isalnum() for char in line):
-            if sum(_letters(lines[n]) for n in run) >= _DISTINCT:
+            # A blank to fill in, such as `[Your stack]`, is distinct at half the length.
+            if (
+                sum(_letters(lines[n]) * (1 + bool(_BLANK.search(lines[n]))) for n in run)
+                >= _DISTINCT
+            ):
                 found += run
             run = []
     return found
@@ -253,6 +267,20 @@ def _strategy_blocks(lines: list[str]) -> list[int]:
     return [
         n for start in starts for n in range(start, _block_end(lines, start)) if lines[n].strip()
     ]
+
+
+def _update_lists(lines: list[str], edits: dict[int, str], words: Vocabulary) -> list[int]:
+    """A reworded "update the bank when:" goes with its list, if an order is in that list."""
+    found: list[int] = []
+    for start, line in enumerate(lines):
+        is_lead_in = line.rstrip().endswith((":", "：")) and words.has(line, "bank")
+        if is_lead_in and words.has(line, "read_or_update"):
+            items = takewhile(
+                lambda n: without_marker(lines[n]) != lines[n].strip(), range(start + 1, len(lines))
+            )
+            block = [start, *items]
+            found += block if any(n in edits for n in block) else []
+    return found
 
 
 def _file_list(lines: list[str], stock: set[int]) -> list[int]:
