@@ -37,6 +37,15 @@ def combine(*decorators: Decorator) -> Decorator:
 
 
 directory = click.argument("directory", metavar="[DIR]", default=".", type=click.Path())
+project_option = click.option(
+    "-C",
+    "--dir",
+    "directory",
+    default=".",
+    type=click.Path(),
+    metavar="DIR",
+    help="The project. Default: here.",
+)
 yes = click.option("-y", "--yes", is_flag=True, help="Do not ask before writing.")
 dry_run = click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
 diff = click.option("--diff", is_flag=True, help="Also show the changes as a unified diff.")

@@ -15,7 +15,7 @@ _INFERRED = {
     DateSource.GIT: "_Date inferred from the commit that added this entry._",
     DateSource.NEIGHBOUR: "_Date inferred from the nearest dated entry._",
 }
-_ENTRY_START, _ENTRY_END = "<!-- rebank: decision -->", "<!-- rebank: end -->"
+_ENTRY_START, ENTRY_END = "<!-- rebank: decision -->", "<!-- rebank: end -->"
 _ENTRY_HEAD = re.compile(r"\n### (\d{4}-\d\d-\d\d) - ([^\n]+)")
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)?-?(.*)")
 _HEAD = re.compile(r"\s*#[ \t]+([^\n]*)(?:\n\s*Date: (\d{4}-\d\d-\d\d)[ \t]*(?:\n|$))?")
@@ -29,13 +29,13 @@ def day_of(decision: Decision) -> str:
 def render(decision: Decision) -> str:
     """The text of a decision's file."""
     head = f"# {decision.title}\n\nDate: {day_of(decision)}"
-    return join_blocks(head, _date_note(decision), decision.text)
+    return join_blocks(head, date_note(decision), decision.text)
 
 
 def render_entry(decision: Decision) -> str:
     """A decision as an entry of a log. The marks let any text be read back exactly."""
     heading = f"{_ENTRY_START}\n### {day_of(decision)} - {decision.title}"
-    return join_blocks(heading, _date_note(decision), decision.text, _ENTRY_END)
+    return join_blocks(heading, date_note(decision), decision.text, ENTRY_END)
 
 
 def parse_entries(path: str, text: str) -> tuple[list[Decision], str, str]:
@@ -43,7 +43,7 @@ def parse_entries(path: str, text: str) -> tuple[list[Decision], str, str]:
     first, *pieces = text.split(_ENTRY_START)
     decisions, rest, line = [], [first], first.count("\n") + 1
     for piece in pieces:
-        inside, end, after = piece.partition(_ENTRY_END)
+        inside, end, after = piece.partition(ENTRY_END)
         if end and (head := _ENTRY_HEAD.match(inside)):
             body, source = _split_date_note(trim(inside[head.end() :]))
             date, span = parse_day(head[1]), Span(path, line, line + inside.count("\n"))
@@ -52,10 +52,11 @@ def parse_entries(path: str, text: str) -> tuple[list[Decision], str, str]:
         else:
             rest.append(_ENTRY_START + piece)
         line += piece.count("\n")
-    return decisions, "".join(rest), f"{_ENTRY_START}\n{_ENTRY_END}\n" * len(decisions)
+    return decisions, "".join(rest), f"{_ENTRY_START}\n{ENTRY_END}\n" * len(decisions)
 
 
-def _date_note(decision: Decision) -> str:
+def date_note(decision: Decision) -> str:
+    """The line that says a date was inferred, if it was."""
     return _INFERRED.get(decision.date_source, "") if decision.date else ""
 
 

@@ -22,6 +22,7 @@ FORMAT_NAMES = {
     "kilo": "Kilo memory bank",
     "cursor": "Cursor memory bank",
     "copilot": "Copilot memory bank",
+    "json": "JSON export",
     "openclaw": "OpenClaw workspace",
     "indexed": "indexed memory",
     "hermes": "sectioned memory (Hermes)",

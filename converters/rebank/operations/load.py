@@ -145,7 +145,7 @@ def referring_files(
     folders = {posixpath.dirname(path) for path in moving}
     names = {posixpath.basename(folder) + "/" for folder in folders if cline.is_dedicated(folder)}
     names |= {posixpath.basename(p) for p in moving if not any(name in p for name in names)}
-    found = mentioning(project.files, names, skip)
+    found = mentioning(project.files, names | {name.replace(" ", "%20") for name in names}, skip)
     return {path: Role.OUTSIDE if is_markdown(path) else Role.SETTINGS for path in found}
 
 
@@ -162,12 +162,13 @@ def make_job(
     outside = (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE)
     texts = (document.text for document in loaded.bank.documents if document.role not in outside)
     new_paths = [path.rstrip("/") for path in (moves or {}).values()]
+    own_paths = [document.path for document in loaded.bank.documents]
     home = project.home
     return Job(
         project.config,
         date or datetime.date.today(),
         date_order or project.config.date_order or settle_order(texts),
-        with_folders([*project.files.paths, *new_paths, *v3.PATHS.values()]),
+        with_folders([*project.files.paths, *own_paths, *new_paths, *v3.PATHS.values()]),
         loaded.snapshot.aliases,
         moves or {},
         was_v3=bool(home and home.format == "v3"),

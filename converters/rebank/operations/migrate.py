@@ -27,6 +27,7 @@ from rebank.passes.known_text import drop_known
 from rebank.passes.place import destinations, place
 from rebank.passes.relink import follow_anchors, relink_moved
 from rebank.passes.repair import repair_fences
+from rebank.passes.unpack import unpack_stories
 from rebank.writers import v3 as v3_writer
 
 
@@ -58,6 +59,7 @@ def plan_migration(
     moving = [*incoming, *(path for path, role in own.items() if role is Role.STORY)]
     around |= loading.referring_files(opened, moving, {**own, **incoming, **around})
     loaded = loading.load(opened, [*locations, imported] if imported else locations, around)
+    loaded = replace(loaded, bank=unpack_stories(loaded.bank))
     job = loading.make_job(opened, loaded, date, date_order, destinations(loaded.bank, incoming))
 
     others = [
@@ -86,7 +88,7 @@ def to_v3(project: Project, bank: Bank, job: Job, keeps_cline: bool, is_repeat: 
     """Every document at its v3 path and every decision on its own, still without a file name."""
     read = bank
     bank = repair_fences(bank, job.moves)
-    bank = with_decisions_lifted(project, bank, job, _holders_of_decisions(bank, job))
+    bank = with_decisions_lifted(project, bank, job, holders_of_decisions(bank, job))
     is_fresh = bool(job.moves) and job.was_v3 and holds_only_templates(_home_part(read, job))
     live = [d.path for d in bank.documents if d.role in v3.PATHS]
     templates = [path for path in live if path in job.moves or is_fresh or not job.was_v3]
@@ -106,7 +108,7 @@ def _home_part(bank: Bank, job: Job) -> Bank:
     return replace(bank, documents=tuple(inside))
 
 
-def _holders_of_decisions(bank: Bank, job: Job) -> Collection[str]:
+def holders_of_decisions(bank: Bank, job: Job) -> Collection[str]:
     """A v3 bank's own files, a `rules.md`, and an architecture over its cap all stay whole."""
     paths = []
     for document in bank.documents:

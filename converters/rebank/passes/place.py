@@ -29,6 +29,8 @@ def destinations(bank: Bank, source: Collection[str]) -> dict[str, str]:
             moves[path] = v3.STORY
         elif role in v3.PATHS and path != v3.PATHS[role]:
             moves[path] = v3.PATHS[role]
+        elif path in source and role is Role.ARCHIVE:
+            moves[path] = v3.ARCHIVE + "imported/" + (relative_to(bank.folder, path) or path)
         elif path in source and role not in v3.PATHS:
             moves[path] = _docs_path(bank.folder, path)
             while (path := posixpath.dirname(path)) != bank.folder:
@@ -48,6 +50,8 @@ def place(bank: Bank, job: Job) -> Bank:
     for document in incoming:
         if document.role not in v3.PATHS:
             bank, path = _move_extra(bank, document, job)
+            if document.role is Role.ARCHIVE:
+                continue
             top, slash, _ = path.removeprefix(v3.DOCS).partition("/")
             role = Role.ROADMAP if document.role is Role.TASKS else Role.ARCHITECTURE
             links[role].append(v3.DOCS + top + slash)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rebank.model import Document, Origin, Role, Section, Tier
+from rebank.text.encoding import with_newlines
 from rebank.text.fences import outside_fences
 
 _STRUCTURE = re.compile(
@@ -32,6 +33,7 @@ def make_document(
     path: str, role: Role, text: str, tier: Tier | None = None, origin: Origin | None = None
 ) -> Document:
     """A document with its text cut into sections. The role implies a tier."""
+    text = with_newlines(text)
     root = (
         Section(text=text) if role in (Role.RETIRED, Role.SETTINGS) else outline(text, is_file=True)
     )

@@ -1,0 +1,59 @@
+"""`rebank add`."""
+
+from __future__ import annotations
+
+import datetime
+import sys
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import echo
+from rebank.cli.running import Mode, run_plan
+from rebank.model import Plan
+from rebank.operations.add import plan_addition
+from rebank.text.encoding import decode
+
+
+@click.command("add")
+@click.argument("title", required=False)
+@click.argument("text", required=False)
+@options.project_option
+@options.date_option("--date", help="The day of the decision. Default: today.")
+@options.encoding
+@options.writing
+def command(
+    title: str | None,
+    text: str | None,
+    directory: str,
+    date: datetime.date | None,
+    encoding: str | None,
+    **mode: bool,
+) -> None:
+    """Write one decision. It does not ask first.
+
+    Without TEXT, the text is read from standard input. Without TITLE, its first line is the title.
+
+    \b
+    Example:
+      rebank add "Store money in cents" "Rounding errors reached an invoice."
+    """
+    if text == "-" or (text is None and not sys.stdin.isatty()):
+        text = decode("standard input", sys.stdin.buffer.read(), encoding)[0]
+    if title in (None, "-"):
+        first, _, text = (text or "").strip().partition("\n")
+        title = first.lstrip("# ")
+    if not title or not title.strip():
+        raise click.UsageError("Give a TITLE, or pipe in a text whose first line is the title.")
+
+    def make_plan() -> Plan:
+        return plan_addition(directory, title, text or "", date=date, encoding=encoding)
+
+    run_plan(directory, make_plan, Mode(**mode | {"yes": True}), _show)
+
+
+def _show(plan: Plan, err: bool) -> None:
+    if plan.is_empty:
+        echo("This decision is there already.", err=err)
+    for path in plan.writes:
+        echo(path, err=err)

@@ -1,0 +1,70 @@
+"""`rebank convert`."""
+
+from __future__ import annotations
+
+import datetime
+import json
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import echo, echo_json, echo_notes
+from rebank.cli.running import Mode, run_plan
+from rebank.cli.summary import echo_changes
+from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.model import Plan
+from rebank.operations.convert import FORMATS, make_folder, plan_conversion
+
+
+@click.command("convert")
+@click.argument("source", type=click.Path())
+@click.option("--to", required=True, type=click.Choice(FORMATS), help="The format to write.")
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(allow_dash=True),
+    help="The folder for the copy. Without it, JSON goes to standard output.",
+)
+@options.reformat
+@options.date
+@options.date_order
+@options.encoding
+@options.writing
+def command(
+    source: str,
+    to: str,
+    out: str | None,
+    reformat: bool,
+    date: datetime.date | None,
+    date_order: str | None,
+    encoding: str | None,
+    **mode: bool,
+) -> None:
+    """Copy a bank into another format. It overwrites nothing, so it does not ask first.
+
+    SOURCE is a project, a bank's folder, a story file or a JSON export. It stays as it is.
+
+    \b
+    Example:
+      rebank convert . --to cline --out ../as-cline
+    """
+    out = None if out == "-" else out
+    if out is None and to != "json":
+        raise click.UsageError(f"--to {to} needs --out DIR.")
+    plan = plan_conversion(
+        source, to, out, date=date, date_order=date_order, encoding=encoding, reformat=reformat
+    )
+    if out is None:
+        for data in plan.writes.values():
+            echo_json(json.loads(data))
+        return
+    if not mode["dry_run"]:
+        make_folder(out)
+    run_plan(out, lambda: plan, Mode(**mode | {"yes": True}), _show)
+
+
+def _show(plan: Plan, err: bool) -> None:
+    found = f"Found: {FORMAT_NAMES[plan.format]}"
+    echo(f"{found}. The copy is there already." if plan.is_empty else found, err=err, bold=True)
+    echo_changes(plan, err)
+    echo_notes(plan.notes, err=err)

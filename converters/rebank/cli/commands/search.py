@@ -1,0 +1,73 @@
+"""`rebank search`."""
+
+from __future__ import annotations
+
+import datetime
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import count, echo, echo_json, echo_notes
+from rebank.layouts.decision_file import UNKNOWN_DATE
+from rebank.operations.read import read
+from rebank.operations.reports import report
+from rebank.operations.search import DEFAULT_BYTES, Match, find_matches, match_report, within_budget
+
+
+@click.command("search")
+@click.argument("words", metavar="[QUERY]...", nargs=-1)
+@options.project_option
+@click.option("--archive", is_flag=True, help="Search the archive too.")
+@options.date_option("--since", help="Only from this day on.")
+@options.date_option("--until", help="Only up to this day.")
+@click.option("--limit", type=click.IntRange(1), help="The most results to show.")
+@click.option(
+    "--max-bytes",
+    type=click.IntRange(1),
+    help=f"The most output to give. Default: {DEFAULT_BYTES:,} for a query.",
+)
+@options.encoding
+@options.as_json
+def command(
+    words: tuple[str, ...],
+    directory: str,
+    archive: bool,
+    since: datetime.date | None,
+    until: datetime.date | None,
+    limit: int | None,
+    max_bytes: int | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Find the decisions that hold every word of QUERY, best first.
+
+    Without a query it lists the decisions, newest first.
+
+    \b
+    Example:
+      rebank search postgres queue --since 2026-01-01 --archive
+    """
+    query = " ".join(words).strip()
+    bank = read(directory, encoding=encoding)
+    echo_notes(bank.notes, err=True)
+    matches = find_matches(bank, query, archive, since, until)
+    shown = within_budget(matches[:limit], query, max_bytes or (DEFAULT_BYTES if query else None))
+    if as_json:
+        results = [match_report(match) for match in shown]
+        echo_json(report("search", query=query or None, total=len(matches), results=results), None)
+        return
+    for match in shown:
+        _echo_match(match)
+    if len(shown) < len(matches):
+        echo(f"{len(matches) - len(shown):,} more. Raise --limit or --max-bytes.", err=True)
+    elif not matches:
+        echo("Nothing was found." if query else "There are no decisions.", err=True)
+        if hidden := len(find_matches(bank, query, True, since, until)):
+            echo(f"--archive finds {count(hidden, 'passage')}.", err=True)
+
+
+def _echo_match(match: Match) -> None:
+    echo(f"{match.date or UNKNOWN_DATE}  {match.title}{' (archived)' * match.archived}", bold=True)
+    echo(f"  {match.path}:{match.line}", fg="cyan")
+    if match.excerpt:
+        echo(f"  {match.excerpt}")

@@ -1,0 +1,58 @@
+"""Adds one decision to a bank."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from dataclasses import replace
+
+from rebank.model import Decision, Plan
+from rebank.operations import load as loading
+from rebank.operations.apply import apply, writing
+from rebank.operations.native import with_new_decisions
+from rebank.operations.planning import make_plan, require_whole
+from rebank.operations.read import with_embedded
+from rebank.text.encoding import trim, with_newlines
+from rebank.writers import in_place
+
+
+def plan_addition(
+    project: loading.Source,
+    title: str,
+    text: str = "",
+    *,
+    date: datetime.date | None = None,
+    encoding: str | None = None,
+) -> Plan:
+    """Plan a new decision. Its `decisions` are the new ones, or the equal one that is there."""
+    opened = loading.open_project(project, encoding)
+    require_whole(opened)
+    loaded = loading.load(opened, [loading.main_bank(opened)])
+    job = loading.make_job(opened, loaded)
+    new = Decision(" ".join(title.split()), trim(with_newlines(text)), date or job.today)
+    for old in with_embedded(opened, loaded, None).decisions:
+        if (old.title, old.text, old.date) == (new.title, new.text, new.date):
+            plan = make_plan(opened, "add", loaded, loaded.bank, loaded.snapshot.files)
+            return replace(plan, decisions=(old,))
+    bank = with_new_decisions(replace(loaded.bank, decisions=(*loaded.bank.decisions, new)), job)
+    plan = make_plan(opened, "add", loaded, bank, in_place.write(bank))
+    return replace(plan, decisions=plan.decisions or (new,))
+
+
+def add_decision(
+    project: str | os.PathLike[str],
+    title: str,
+    text: str = "",
+    *,
+    date: datetime.date | None = None,
+    encoding: str | None = None,
+) -> Decision:
+    """Write a decision, dated today unless `date` is given. The same one twice changes nothing.
+
+    In v3 it gets a file, or several parts if it is over the cap, and the first is returned. In an
+    older bank it goes to the end of the log.
+    """
+    with writing(project):
+        plan = plan_addition(project, title, text, date=date, encoding=encoding)
+        apply(plan)
+    return plan.decisions[0]

@@ -1,0 +1,102 @@
+"""A bank, as it was read or as a program changed it, in the files of its own format."""
+
+from __future__ import annotations
+
+import datetime
+import posixpath
+from dataclasses import replace
+
+from rebank.errors import InputError
+from rebank.layouts import cline, decision_file, discovery, v3
+from rebank.layouts.config import Config
+from rebank.model import Bank, DateSource, Decision, Role
+from rebank.operations.embedded import embedded_decisions
+from rebank.operations.load import Project
+from rebank.passes.archive import file_retired
+from rebank.passes.decisions.naming import name_decisions
+from rebank.passes.job import Job, appended, with_document
+from rebank.store.project import Memory, is_plain_path
+from rebank.text.encoding import original_text, split_lines, trim, with_newlines
+from rebank.text.outline import with_text
+from rebank.writers import in_place
+
+
+def native_files(bank: Bank, job: Job | None = None) -> dict[str, bytes]:
+    """What is unchanged keeps its bytes. A new decision gets a file, or goes to the log's end."""
+    if bank.format not in discovery.FORMAT_NAMES or bank.format == "json":
+        raise InputError(f"The bank's format {bank.format!r} is unknown. Use v3 for a new bank.")
+    job = job or Job(Config(), datetime.date.today())
+    bank = with_new_decisions(_with_edited_entries(bank, job), job)
+    paths = [d.path for d in bank.documents] + [d.path for d in bank.decisions if d.path]
+    files = in_place.write(bank)
+    if len(files) < len(paths):
+        raise InputError(f"{next(p for p in paths if paths.count(p) > 1)}: the bank has it twice.")
+    for path in files:
+        if not is_plain_path(path):
+            raise InputError(f"{path}: not a path inside a project.")
+    if bank.format == "v3" and not any(path.startswith(v3.STORY) for path in files):
+        files[v3.STORY_KEEPER] = b""
+    return files
+
+
+def with_new_decisions(bank: Bank, job: Job) -> Bank:
+    """Each decision without a path put where the bank's format keeps decisions."""
+    bank = replace(bank, decisions=tuple(d if d.path else _tidied(d) for d in bank.decisions))
+    new = [decision for decision in bank.decisions if not decision.path]
+    if not new:
+        return bank
+    if bank.format == "v3":
+        return file_retired(name_decisions(bank, job), job)
+    if bank.format in discovery.IN_PLACE:
+        name = discovery.FORMAT_NAMES[bank.format]
+        raise InputError(f"{name} has no place for a decision. Use `rebank remember`.")
+    logs = [d.path for d in bank.documents if d.role is Role.STORY and v3.ARCHIVE not in d.path]
+    default = posixpath.join(bank.folder or cline.FOLDER, cline.NAMES[Role.STORY])
+    path = logs[0] if logs else default if bank.format in cline.FORMATS else v3.OLD_STORY
+    entries = "\n".join(map(decision_file.render_entry, new))
+    bank = replace(bank, decisions=tuple(d for d in bank.decisions if d.path))
+    return appended(bank, path, Role.STORY, "# Decision log", entries)
+
+
+def _tidied(decision: Decision) -> Decision:
+    title = " ".join(decision.title.split())
+    if not title:
+        raise InputError("A decision needs a title.")
+    try:
+        (title + decision.text).encode()
+    except UnicodeEncodeError:
+        raise InputError("The decision is not valid text. Check the terminal's encoding.") from None
+    return replace(decision, title=title, text=trim(with_newlines(decision.text)))
+
+
+def _with_edited_entries(bank: Bank, job: Job) -> Bank:
+    """Leave only decisions that no document holds. An edited entry's old lines are cut out."""
+    as_read = tuple(
+        with_text(d, original_text(d.origin)) if d.origin else d for d in bank.documents
+    )
+    project = Project(Memory({}), job.config, [])
+    found = embedded_decisions(project, replace(bank, documents=as_read), job)
+    listed = {decision.span: decision for decision in bank.decisions if not decision.path}
+    same = {old.span for old in found if _is_same(old, listed.get(old.span))}
+    # A document that a program built lists no decisions, and so has removed none.
+    was_read = {document.path for document in bank.documents if document.origin}
+    gone = [old.span for old in found if old.span and old.span not in same]
+    for path in {span.path for span in gone if span in listed or span.path in was_read}:
+        document = bank.document(path)
+        if document is None:
+            continue
+        if document not in as_read:
+            raise InputError(f"{path}: both its text and its decisions were changed. Change one.")
+        cut = {n for span in gone if span.path == path for n in range(span.start, span.end + 1)}
+        lines = (line for n, line in enumerate(split_lines(document.text), 1) if n not in cut)
+        bank = with_document(bank, with_text(document, "".join(lines)))
+    rest = (d for d in bank.decisions if d.path or d.span is None or d.span not in same)
+    return replace(bank, decisions=tuple(rest))
+
+
+def _is_same(old: Decision, new: Decision | None) -> bool:
+    if new is None or (old.title, old.text) != (new.title, new.text):
+        return False
+    # Git and the date order, which settled the other dates, are not at hand here.
+    is_stated = old.date and old.date_source in (DateSource.ENTRY, DateSource.HEADING)
+    return not is_stated or old.date == new.date

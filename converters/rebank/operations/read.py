@@ -1,0 +1,98 @@
+"""Reads any bank into the AST: from a project, a bank's own folder, one file, or memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rebank.errors import NoBankError
+from rebank.layouts import cline, discovery, v3
+from rebank.layouts.config import Config
+from rebank.layouts.location import Location, is_markdown
+from rebank.model import Bank, Files, Role
+from rebank.operations import load as loading
+from rebank.operations.embedded import embedded_decisions
+from rebank.operations.load import Loaded, Project, Source
+from rebank.operations.native import native_files
+from rebank.passes.job import with_notes
+from rebank.readers import export
+from rebank.store.project import Folder, Memory
+from rebank.store.recovery import interruptions
+from rebank.writers.export import NAME as EXPORT_NAME
+
+
+def detect(source: Source) -> str | None:
+    """The format of the bank that `read` would read, or None if there is none."""
+    if find_export(source):
+        return "json"
+    try:
+        return open_source(source, None)[1].format
+    except NoBankError:
+        return None
+
+
+def read(source: Source, *, encoding: str | None = None, date_order: str | None = None) -> Bank:
+    """A bank's documents and decisions.
+
+    A decision that stands inside a document, as in a log, is listed with its `span` and no `path`.
+    """
+    project, location = open_source(source, encoding)
+    bank = with_embedded(project, loading.load(project, [location]), date_order)
+    return with_notes(bank, interruptions(project.root) if project.root else ())
+
+
+def with_embedded(project: Project, loaded: Loaded, date_order: str | None) -> Bank:
+    """A bank that also lists the decisions inside its documents."""
+    bank = loaded.bank
+    found = embedded_decisions(project, bank, loading.make_job(project, loaded, None, date_order))
+    return replace(bank, decisions=(*bank.decisions, *found))
+
+
+def open_source(source: Source, encoding: str | None) -> tuple[Project, Location]:
+    """The project and the bank that a source means."""
+    if found := find_export(source):
+        bank = export.read(*found)
+        return open_bank(bank, native_files(bank))
+    if isinstance(source, Mapping):
+        project = loading.open_project(source, encoding)
+        return project, loading.main_bank(project)
+    folder, name = os.path.split(os.path.abspath(source))
+    if os.path.isfile(source):
+        project = loading.open_project({name: Folder(folder).read(name)}, encoding)
+        return project, v3.lone_story(name)
+    project = loading.open_project(source, encoding)
+    is_at_top = all(
+        bank.folder == "" and bank.format not in discovery.IN_PLACE for bank in project.banks
+    )
+    if name == v3.FOLDER or (cline.is_dedicated(name) and is_at_top):
+        files = project.files
+        inside = {f"{name}/{p}": files.read(p) for p in files.paths if is_markdown(p)}
+        project = loading.open_project(inside, encoding)
+    return project, loading.main_bank(project)
+
+
+def open_bank(bank: Bank, files: Mapping[str, bytes]) -> tuple[Project, Location]:
+    """The files of a bank, as a project in memory. The bank says what each file is."""
+    roles = dict.fromkeys(filter(is_markdown, files), Role.DECISION)
+    roles |= {path: v3.role_of(path) for path in roles if path.startswith(v3.FOLDER + "/")}
+    roles |= {path: Role.STORY for path in roles if cline.name_key(path) == "decisionlog"}
+    roles |= {document.path: document.role for document in bank.documents}
+    folder = bank.folder or (v3.FOLDER if bank.format in v3.FORMATS else "")
+    location = Location(bank.format, folder, roles)
+    return Project(Memory(files), Config(), [location]), location
+
+
+def find_export(source: Source) -> tuple[str, bytes] | None:
+    """The name and the bytes of a JSON export: a file, or `bank.json` where no bank is."""
+    if isinstance(source, Mapping):
+        files: Files = Memory(source)
+    elif os.path.isfile(source):
+        folder, name = os.path.split(os.path.abspath(source))
+        return (name, Folder(folder).read(name)) if name.lower().endswith(".json") else None
+    elif os.path.isfile(os.path.join(source, EXPORT_NAME)):
+        files = Folder(source)
+    else:
+        return None
+    is_alone = EXPORT_NAME in files.paths and not discovery.find_banks(files)
+    return (EXPORT_NAME, files.read(EXPORT_NAME)) if is_alone else None
