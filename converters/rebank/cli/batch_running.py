@@ -1,0 +1,167 @@
+"""What every batch command does: gather the projects, ask once, and show the results."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rebank.cli.batch_summary import echo_result, echo_totals, short
+from rebank.cli.output import count, echo, echo_json
+from rebank.cli.running import confirm
+from rebank.cli.summary import echo_diff, echo_placements
+from rebank.errors import InputError, NoBankError
+
+if TYPE_CHECKING:
+    from rebank.operations.batch.results import BatchResult
+    from rebank.store.roster import Roster
+
+_NAMED = 10
+Names = tuple[str, ...]
+
+
+def run_many(
+    command: str,
+    folders: Names,
+    roots: Names,
+    lists: Names,
+    timeout: float,
+    as_json: bool,
+    report: str | None,
+    yes: bool = False,
+    diff: bool = False,
+    explain: bool = False,
+    **options: Any,
+) -> None:
+    """Exit 1 if a project failed, or the batch was interrupted."""
+    from rebank.cli.batch_page import Page
+    from rebank.operations.batch.results import Totals
+    from rebank.operations.batch.run import run_batch
+    from rebank.store.roster import Roster
+
+    lists += ("-",) * ("-" in folders or not (folders or roots or lists or _is_typed_at()))
+    if not (folders or roots or lists):
+        raise click.UsageError("Name the projects: as DIR, with --from FILE or with --root DIR.")
+    options |= {"keep_plans": True} if diff or explain else {}
+    stop = threading.Event()
+    with ExitStack() as stack:
+        roster = stack.enter_context(closing(Roster(_gather(folders, roots, lists))))
+        totals = Totals(len(roster))
+        if not totals.projects:
+            raise NoBankError(
+                "No project was found. Give folders as DIR or with --from FILE, or give a --root "
+                "that has memory banks under it."
+            )
+        results = run_batch(command, roster, timeout=timeout or None, stop=stop, **options)
+        page = stack.enter_context(closing(Page(report, command))) if report else None
+        if not (yes or command == "doctor" or options.get("dry_run")):
+            _ask(command, roster, options["branch"], is_input_used="-" in lists)
+        stack.enter_context(_stopping_on_signals(stop))
+        with closing(results), _progress(command, totals.projects) as step:
+            for result in results:
+                totals.add(result)
+                if page:
+                    page.add(result)
+                with step():
+                    _show(result, as_json, diff, explain)
+        echo_totals(command, totals, err=as_json)
+        if page:
+            page.write(totals)
+            echo(f"The report is in {report}.", err=as_json)
+    if totals.left or not totals.ok:
+        raise click.exceptions.Exit(1)
+
+
+def _is_typed_at() -> bool:
+    return sys.stdin is None or sys.stdin.isatty()
+
+
+def _gather(folders: Names, roots: Names, lists: Names) -> Iterator[str]:
+    from rebank.store.find_projects import find_projects, listed_projects
+
+    yield from (folder for folder in folders if folder != "-")
+    for name in dict.fromkeys(lists):
+        try:
+            with click.open_file(name, "rb") as file:
+                yield from listed_projects(file)
+        except OSError as error:
+            raise InputError(f"{name}: cannot be read: {error.strerror}.") from None
+    for root in roots:
+        yield from find_projects(root)
+
+
+def _ask(command: str, roster: Roster, branch: str | None, is_input_used: bool) -> None:
+    for path in islice(roster, _NAMED):
+        echo(f"  {short(path)}", err=True)
+    if len(roster) > _NAMED:
+        echo(f"  and {len(roster) - _NAMED:,} more", err=True)
+    where = f", each on a new branch {branch}" if branch else ""
+    with ExitStack() as stack:
+        if is_input_used and sys.stderr.isatty():  # The answer cannot come after the list.
+            with suppress(OSError):
+                stack.callback(setattr, sys, "stdin", sys.stdin)
+                sys.stdin = stack.enter_context(open("/dev/tty", encoding="utf-8"))
+        confirm(f"{command.capitalize()} {count(len(roster), 'project')}{where}?")
+
+
+def _show(result: BatchResult, as_json: bool, diff: bool, explain: bool) -> None:
+    if as_json:
+        echo_json(result.report(), indent=None)
+    else:
+        echo_result(result)
+    if result.plan and explain and not as_json:
+        echo_placements(result.plan)
+    if result.plan and diff:
+        echo_diff(result.plan, as_json)
+
+
+@contextmanager
+def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
+    """Ctrl-C and SIGTERM stop the batch in good order, however often they come."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                previous = signal.signal(number, lambda *_: None if stop.is_set() else stop.set())
+                stack.callback(signal.signal, number, previous)
+        yield
+
+
+@contextmanager
+def _progress(command: str, total: int) -> Iterator[Callable[[], Any]]:
+    """A bar on a terminal. What is printed within a step goes above it."""
+    if not sys.stderr.isatty():
+        yield ExitStack
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn(command),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    bar = progress.Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task(command, total=total)
+
+    @contextmanager
+    def step() -> Iterator[None]:
+        bar.stop()
+        yield
+        bar.advance(task)
+        bar.start()
+
+    with bar:
+        yield step

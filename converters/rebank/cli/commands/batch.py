@@ -1,0 +1,123 @@
+"""`rebank batch`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from rebank.cli import options
+from rebank.cli.batch_running import run_many
+from rebank.cli.commands.migrate import migration_options
+
+_projects = options.combine(
+    click.argument("folders", metavar="[DIR]...", nargs=-1, type=click.Path(allow_dash=True)),
+    click.option(
+        "--root",
+        "roots",
+        multiple=True,
+        type=click.Path(exists=True, file_okay=False),
+        help="Take every project under this folder.",
+    ),
+    click.option(
+        "--from",
+        "lists",
+        metavar="FILE",
+        multiple=True,
+        type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+        help="Take the folders listed here, one a line. - is standard input.",
+    ),
+)
+_running = options.combine(
+    click.option(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=click.IntRange(min=1),
+        help="Worker processes. Default: one for each processor.",
+    ),
+    click.option(
+        "--timeout",
+        metavar="SECONDS",
+        type=click.FloatRange(min=0),
+        default=300,
+        help="Give up on a project after this long. Default: 300. 0 is never.",
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each project."),
+    click.option(
+        "--report",
+        metavar="FILE.html",
+        type=click.Path(dir_okay=False),
+        help="Also write the results as one web page.",
+    ),
+)
+_writing = options.combine(
+    click.option("--branch", metavar="NAME", help="Commit each change on this new git branch."),
+    options.yes,
+    options.dry_run,
+    options.diff,
+    options.explain,
+    options.allow_ignored,
+)
+
+
+@click.group("batch")
+def command() -> None:
+    """Run migrate, compact or doctor over many projects.
+
+    Each project is a transaction of its own, so one that fails costs no other. After a failure or
+    Ctrl-C, the same command finishes the rest.
+
+    \b
+    Example:
+      rebank batch migrate --root ~/code --compact --dry-run --report plan.html
+    """
+
+
+@command.command()
+@_projects
+@migration_options
+@_writing
+@_running
+def migrate(**values: Any) -> None:
+    """Move the memory of many projects to the v3 layout.
+
+    \b
+    Example:
+      rebank batch migrate --root ~/code --compact --branch memory-v3
+    """
+    run_many("migrate", **values)
+
+
+@command.command()
+@_projects
+@options.date
+@options.date_order
+@options.encoding
+@_writing
+@_running
+def compact(**values: Any) -> None:
+    """Bring the live files of many projects within their caps.
+
+    \b
+    Example:
+      rebank batch compact --from projects.txt --yes --json
+    """
+    run_many("compact", **values)
+
+
+@command.command()
+@_projects
+@click.option("--strict", is_flag=True, help="Let warnings fail a project too.")
+@click.option("--tokenizer", metavar="NAME_OR_FILE", help="Count tokens as `rebank doctor` does.")
+@options.date_option("--date", help="The day to count the age of logs from. Default: today.")
+@options.encoding
+@_running
+def doctor(**values: Any) -> None:
+    """Check the memory of many projects. Nothing is written to them.
+
+    \b
+    Example:
+      rebank batch doctor --root ~/code --report health.html
+    """
+    run_many("doctor", **values)

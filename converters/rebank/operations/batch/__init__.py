@@ -1,0 +1,1 @@
+"""One command over many projects, each in a transaction of its own."""

@@ -1,0 +1,133 @@
+"""Runs a batch's command in one project. Whatever goes wrong becomes that project's result."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from typing import cast
+
+from rebank import errors
+from rebank.layouts import discovery, openclaw
+from rebank.model import Note, Plan
+from rebank.operations.apply import apply, check_visibility, writing
+from rebank.operations.batch import branching
+from rebank.operations.batch.results import BatchResult, Task
+from rebank.operations.compact import plan_compaction
+from rebank.operations.load import Source, main_bank, no_bank, open_project
+from rebank.operations.migrate import plan_migration
+from rebank.store.find_projects import find_projects
+from rebank.store.ownership import OwnFiles
+from rebank.store.roster import Target
+
+_CAUSES: dict[type[Exception], str] = {
+    errors.NoBankError: "no-bank",
+    errors.InputError: "input",
+    errors.ConservationError: "conservation",
+    errors.ConflictError: "conflict",
+    errors.WriteError: "write",
+}
+
+
+def run_project(task: Task, target: Target) -> BatchResult:
+    """Do the task. Only a Ctrl-C gets out, and only after the rollback."""
+    start = time.perf_counter()
+    try:
+        if target.part_of:
+            raise branching.Skip("part-of-project", f"It is a part of {target.part_of}.")
+        result = _diagnosed(task, target) if task.command == "doctor" else _changed(task, target)
+    except branching.Skip as skip:
+        result = BatchResult(target.path, task.command, "skipped", *skip.args)
+    except errors.RebankError as error:
+        cause = _CAUSES.get(type(error), "input")
+        result = BatchResult(target.path, task.command, "failed", cause, str(error))
+    except Exception as error:
+        message = f"{type(error).__name__}: {error}. Run `rebank {task.command}` there for more."
+        result = BatchResult(target.path, task.command, "failed", "crash", message)
+    return replace(result, seconds=time.perf_counter() - start)
+
+
+def _changed(task: Task, target: Target) -> BatchResult:
+    with ExitStack() as lock:
+        recovered = [] if task.dry_run else lock.enter_context(writing(target.path))
+        branch = branching.open_branch(target.path, task.branch) if task.branch else None
+        commit = branch.finish() if branch and not task.dry_run else None
+        files = OwnFiles(target.path, target.nested, task.options.get("source"))
+        plan = _plan(task, target, files)
+        if branch and not plan.is_empty:
+            branching.check(branch, plan, files)
+        if task.dry_run:
+            if not task.allow_ignored:
+                check_visibility(plan)
+        elif branch and not plan.is_empty:
+            commit = branching.apply_and_commit(branch, plan, files, task.allow_ignored)
+        else:
+            apply(plan, allow_ignored=task.allow_ignored)
+    is_changed = commit or not plan.is_empty
+    return BatchResult(
+        target.path,
+        task.command,
+        "unchanged" if not is_changed else "dry-run" if task.dry_run else "applied",
+        format=plan.format,
+        tokens_before=plan.tokens_before,
+        tokens_after=plan.tokens_after,
+        lines_checked=plan.lines_checked,
+        decisions=len(plan.decisions),
+        written=tuple(sorted(plan.writes)),
+        deleted=tuple(sorted(plan.deletes)),
+        notes=_as_warnings([*recovered, *plan.notes]),
+        commit=commit,
+        plan=plan if task.keep_plans else None,
+    )
+
+
+def _plan(task: Task, target: Target, files: OwnFiles) -> Plan:
+    planner = plan_migration if task.command == "migrate" else plan_compaction
+    try:
+        return planner(cast("Source", files), **task.options)
+    except errors.NoBankError as error:
+        raise _no_bank(target, error) from None
+    except errors.InputError as error:
+        if task.options.get("source") is None and not _is_for(task.command, files):
+            raise branching.Skip("other-format", str(error)) from None
+        raise
+
+
+def _is_for(command: str, files: OwnFiles) -> bool:
+    """Whether the command handles this project's format at all."""
+    bank = main_bank(open_project(files))
+    if command == "migrate":
+        return bank.format not in discovery.IN_PLACE
+    return discovery.is_home(bank) or bank.format == openclaw.FORMAT
+
+
+def _no_bank(target: Target, error: errors.NoBankError) -> Exception:
+    """Having no bank is no failure, unless the folder was meant as a root."""
+    inner = None if target.nested else next(find_projects(target.path), None)
+    if inner in (None, target.path):
+        return branching.Skip("no-bank", str(error).removeprefix(f"{target.path}: "))
+    return errors.NoBankError(
+        f"It has no bank of its own, but {inner} has. Pass it as --root to take the projects in it."
+    )
+
+
+def _diagnosed(task: Task, target: Target) -> BatchResult:
+    from rebank.operations.diagnose import diagnose
+
+    files = OwnFiles(target.path, target.nested, is_fenced=False)
+    diagnosis = diagnose(cast("Source", files), **task.options)
+    if diagnosis.format is None:
+        raise _no_bank(target, no_bank(open_project(files)))
+    return BatchResult(
+        target.path,
+        task.command,
+        "healthy" if diagnosis.passes(task.strict) else "unhealthy",
+        format=diagnosis.format,
+        tokens_before=diagnosis.tokens,
+        notes=tuple(map(asdict, diagnosis.findings)),
+    )
+
+
+def _as_warnings(notes: Iterable[Note]) -> tuple[dict[str, object], ...]:
+    return tuple({"severity": "warning", **asdict(note)} for note in notes)

@@ -1,0 +1,45 @@
+"""Small projects for the tests of `rebank batch`, and faults in its workers."""
+
+import os
+
+from helpers import rebank, validated, write_tree
+
+
+def bank(folder="memory-bank", about="payments"):
+    return {
+        f"{folder}/activeContext.md": f"# Active\n\n## Current Focus\n\nWorking on {about}.\n",
+        f"{folder}/progress.md": f"# Progress\n\n## Next Steps\n\n- [ ] Test {about}.\n",
+    }
+
+
+def projects(root, *names):
+    return [write_tree(root / name, bank(about=name)) for name in names]
+
+
+def batch(*arguments, input=None):
+    """The exit status, and each project's line by the name of its folder."""
+    result = rebank("batch", *arguments, "--json", input=input)
+    lines = [validated(line, "batch") for line in result.stdout.splitlines()]
+    by_name = {os.path.basename(line["project"]): line for line in lines}
+    assert len(by_name) == len(lines)
+    return result.exit_code, by_name
+
+
+def statuses(lines):
+    return {name: line["cause"] or line["status"] for name, line in lines.items()}
+
+
+def fault_in_workers(monkeypatch, folder, event, condition, action):
+    """Make each new Python process run `action` at an audit event whose `args` fit."""
+    code = (
+        "import os, signal, sys, time\n"
+        "def hook(event, args):\n"
+        f"    if event == {event!r} and {condition}:\n"
+        f"        {action}\n"
+        "sys.addaudithook(hook)\n"
+    )
+    write_tree(folder, {"sitecustomize.py": code})
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+
+DIE = "os.kill(os.getpid(), signal.SIGKILL)"
