@@ -11,6 +11,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from urllib.parse import unquote
 
 from rebank.model import MissingLine
 
@@ -20,14 +21,17 @@ _HEADING = re.compile(r"#{1,6}(?=\s|$)")
 _BULLET = re.compile(r"^[*+](?=\s|$)")
 _RULE = re.compile(r"(?:[-*_] ?){3,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)[-|: ]+")
-_LOCAL = r"(?![a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//)"
-_TARGET = re.compile(rf"\]\(\s?{_LOCAL}(?:<[^<>]{{0,999}}>|(?:[^()\s]|\([^()\s]*\)){{0,999}})")
-_DEFINITION = re.compile(rf"^(\[[^\]^]{{1,999}}\]: ){_LOCAL}(?:<[^<>]*>|\S+)(?=$| [\"'(])")
-_ATTRIBUTE = re.compile(rf"\b(src|href)=\"{_LOCAL}[^\"]{{0,999}}\"")
-_ESCAPE = re.compile(r"\\(?=[^\w\s]|_)")
+_LOCAL = r"(?!<?(?:[a-zA-Z][a-zA-Z0-9+-]{1,99}:(?!\d)|//))"
+_TARGET = re.compile(
+    rf"(\]\() ?{_LOCAL}(<[^<>]{{1,999}}>|(?:[^()\s]|\([^()\s]*\)){{1,999}})"
+    rf"|^(\[[^\]^]{{1,999}}\]: ){_LOCAL}(<[^<>]*>|\S+)(?=$| [\"'(])"
+    rf"|\b(src=\"|href=\"){_LOCAL}([^\"]{{1,999}})"
+)
+_OTHER_FILE = re.compile(r"[^.].*\.(?!md$|markdown$)\w{1,8}", re.I)
 _TOKEN = re.compile(r"\d+|(?<=\d)[年月日년월일]|[^\W\d_]+|[^\w\s\-–—:：|,./()\[\]（）【】*]")
 _DECISION = re.compile(r"# (.+?)( \(part \d+\))?\n\nDate: (\d{4})-(\d\d)-(\d\d)")
 _LOGGED = re.compile(r"<!-- rebank: decision -->\n(### (\d{4}-\d\d-\d\d) - (.+))")
+_FIRST_PART = " (part 1)"
 _DATE_UNITS = set("年月日년월일")
 
 
@@ -52,25 +56,31 @@ def count_lines(tree: Tree, encoding: str | None = None) -> int:
 
 def receivers(sources: Tree, before: Tree, after: Tree, encoding: str | None = None) -> set[str]:
     """The files of `after` that gained text from `sources`, which is a part of `before`."""
-    lines = _wording(sources, encoding)
-    lines -= _wording({p: data for p, data in before.items() if p not in sources}, encoding)
-    text = "\n".join(_text(path, data, encoding) for path, data in sources.items())
+
+    def texts(tree: Tree) -> str:
+        return "\n".join(_text(path, data, encoding) for path, data in tree.items())
+
+    text, other = texts(sources), texts({p: d for p, d in before.items() if p not in sources})
+    # Headings such as "# Rules" stand everywhere, so one counts only if it left its file.
+    left = _wording(text) - _wording(texts({p: after[p] for p in sources if p in after}))
+    lines = (left | _wording(text, headings=False)) - _wording(other)
     found = set()
     for path, data in after.items():
         if before.get(path) == data:
             continue
-        old = _wording({path: before[path]}, encoding) if path in before else set()
-        decision = _DECISION.match(_text(path, data, encoding))
-        if (_wording({path: data}, encoding) - old) & lines or (decision and decision[1] in text):
+        new, old = texts({path: data}), texts({path: before.get(path, b"")})
+        decision = _DECISION.match(new)
+        has_title = decision and decision[1] in text and decision[1] not in other
+        if has_title or (_wording(new) - _wording(old)) & lines:
             found.add(path)
     return found
 
 
-def _wording(tree: Tree, encoding: str | None) -> set[str]:
-    """Lines that can be traced to their file: headings and rules stand everywhere."""
-    texts = (_text(path, data, encoding) for path, data in tree.items())
-    lines = (line.strip() for text in texts for line in text.split("\n"))
-    return {_key(x) for x in lines if x[:1] not in "#`" and re.search(r"[^\W_]", x)}
+def _wording(text: str, headings: bool = True) -> set[str]:
+    """The lines that can be traced to their file."""
+    marks = ("```", "~~~") if headings else ("```", "~~~", "#")
+    lines = (line.strip() for line in text.split("\n"))
+    return {_key(x)[0] for x in lines if not x.startswith(marks) and re.search(r"[^\W_]", x)}
 
 
 def _missing(before: Tree, after: Tree, encoding: str | None) -> Iterator[MissingLine]:
@@ -80,17 +90,8 @@ def _missing(before: Tree, after: Tree, encoding: str | None) -> Iterator[Missin
     unmatched = list(_match_exactly(old, new, spare))
     if not unmatched:
         return
-    keys: Counter[str] = Counter()
-    for line, count in spare.items():
-        if count > 0:
-            keys[_key(line)] += count
-    dates = _index_decisions(new, keys)
-    for candidate in unmatched:
-        key = _key(candidate.text)
-        if keys[key] > 0:
-            keys[key] -= 1
-        elif not (_HEADING.match(candidate.text) and _take_decision(key, dates, keys)):
-            yield candidate
+    rewritten = _Rewritten(spare, new.values())
+    yield from (candidate for candidate in unmatched if not rewritten.take(candidate.text))
 
 
 def _match_exactly(
@@ -115,53 +116,93 @@ def _match_exactly(
             yield MissingLine(path, number, line)
 
 
-def _key(line: str) -> str:
-    """A line without the differences that are accepted."""
+def _key(line: str) -> tuple[str, tuple[str, ...]]:
+    """A line without the differences that are accepted, and the targets of its local links."""
     line = " ".join(line.split())
     if heading := _HEADING.match(line):
         line = re.sub(r" #+$", "", line[heading.end() :]).replace("**", "").strip() or "#"
     elif _RULE.fullmatch(line):
-        return "---"
+        line = "---"
     elif _TABLE_RULE.fullmatch(line):
-        return "|-|"
+        line = "|-|"
     elif line.startswith("|"):
         line = re.sub(r" ?\| ?", "|", line)
-    line = _DEFINITION.sub(r"\1", _TARGET.sub("](", _ATTRIBUTE.sub(r"\1=", line)))
-    return _ESCAPE.sub("", _BULLET.sub("-", line))
+    targets = []
+
+    def without_target(link: re.Match[str]) -> str:
+        opening, target = filter(None, link.groups())
+        targets.append(target)
+        name = unquote(re.split(r"[#?]|:\d", target.strip("<>"))[0]).rpartition("/")[2]
+        # Only Markdown files and folders get new names.
+        return opening + "\0" + (name if _OTHER_FILE.fullmatch(name) else "")
+
+    return _TARGET.sub(without_target, _BULLET.sub("-", line)), tuple(targets)
 
 
-_Dates = dict[tuple[str, ...], dict[tuple[int, ...], list[str]]]
+class _Rewritten:
+    """The new lines that no old line equals. Each can stand for one old line."""
+
+    def __init__(self, spare: Counter[str], texts: Collection[str]) -> None:
+        self._keys: Counter[str] = Counter()
+        self._targets: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        # By a title's words and its date: the title, and the key of the line that holds it.
+        self._titles: dict[tuple[str, ...], dict[tuple[int, ...], list[tuple[str, str]]]] = {}
+        for line, count in spare.items():
+            self._add(line, count)
+        for text in texts:
+            for heading, day, title in _LOGGED.findall(text):
+                if self._use(_key(heading)[0]):  # The other way round: written into a log.
+                    self._add(f"# {title}")
+                    self._add(f"Date: {day}")
+                    self._add_title(title, title, day.split("-"))
+            if found := _DECISION.match(text):
+                whole = found[1] + (found[2] or "")
+                self._add_title(whole, whole, found.group(3, 4, 5))
+                if found[2] == _FIRST_PART:
+                    self._add_title(found[1], whole, found.group(3, 4, 5))
+
+    def take(self, line: str) -> bool:
+        """Use up the new line that is an accepted rewrite of this one, if there is one."""
+        key, targets = _key(line)
+        for form in (key, key + _FIRST_PART):
+            if any(_may_become(targets, new) for new in self._targets[form]) and self._use(form):
+                return True
+        return bool(_HEADING.match(line)) and self._take_decision(key)
+
+    def _take_decision(self, heading: str) -> bool:
+        """Use up a decision whose title and date are all that the heading said."""
+        words = tuple(_TOKEN.findall(heading))
+        for size in (3, 6):
+            for rest, date in ((words[size:], words[:size]), (words[:-size], words[-size:])):
+                for day in _readings(date) if rest in self._titles else ():
+                    titles = self._titles[rest].get(day, ())
+                    if any(title in heading and self._use(key) for title, key in titles):
+                        return True
+        return False
+
+    def _add(self, line: str, count: int = 1) -> None:
+        if count > 0:
+            key, targets = _key(line)
+            self._keys[key] += count
+            self._targets[key].add(targets)
+
+    def _add_title(self, title: str, written: str, day: Collection[str]) -> None:
+        title, written = _key(f"# {title}")[0], _key(f"# {written}")[0]
+        days = self._titles.setdefault(tuple(_TOKEN.findall(title)), {})
+        titles = days.setdefault(tuple(map(int, day)), [])
+        if (title, written) not in titles:
+            titles.append((title, written))
+
+    def _use(self, key: str) -> bool:
+        is_there = self._keys[key] > 0
+        self._keys[key] -= is_there
+        return is_there
 
 
-def _index_decisions(texts: Mapping[str, str], keys: Counter[str]) -> _Dates:
-    """The keys of decision titles, by their words and their date."""
-    dates: _Dates = defaultdict(lambda: defaultdict(list))
-    for text in texts.values():
-        for heading, day, title in _LOGGED.findall(text):
-            if keys[_key(heading)] > 0:  # The other way round: a decision written into a log.
-                keys.update([_key("# " + title), f"Date: {day}"])
-        found = _DECISION.match(text)
-        if not found or found[2] not in (None, " (part 1)"):
-            continue
-        key, part = _key("# " + found[1]), _key("# " + found[1] + (found[2] or ""))
-        if found[2] and keys[part] > 0:
-            keys[part] -= 1
-            keys[key] += 1
-        dates[tuple(_TOKEN.findall(key))][tuple(map(int, found.group(3, 4, 5)))].append(key)
-    return dates
-
-
-def _take_decision(heading: str, dates: _Dates, keys: Counter[str]) -> bool:
-    """Use up a decision whose title and date are all that the heading said."""
-    words = tuple(_TOKEN.findall(heading))
-    for size in (3, 6):
-        for title, date in ((words[size:], words[:size]), (words[:-size], words[-size:])):
-            for day in _readings(date) if title in dates else ():
-                titles = dates[title].get(day)
-                if titles and keys[titles[-1]] > 0:
-                    keys[titles.pop()] -= 1
-                    return True
-    return False
+def _may_become(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    """A changed target must be a path: `calls[0](a)` is no link."""
+    pairs = zip(old, new, strict=False)
+    return all(was == now or any(mark in now for mark in "./#") for was, now in pairs)
 
 
 def _readings(words: tuple[str, ...]) -> list[tuple[int, ...]]:

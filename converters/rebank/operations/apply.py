@@ -109,7 +109,11 @@ def _undoing(root: str) -> tuple[Undoing, journal.Journal]:
 
 
 def _receivers(plan: Plan, sources: dict[str, bytes]) -> set[str]:
-    return verify.receivers(sources, plan.before, plan.writes, plan.encoding) if sources else set()
+    if not sources:
+        return set()
+    deleted = set(plan.deletes)
+    after = {path: data for path, data in plan.before.items() if path not in deleted}
+    return verify.receivers(sources, plan.before, after | dict(plan.writes), plan.encoding)
 
 
 def _privacy_masks(plan: Plan) -> dict[str, int]:
