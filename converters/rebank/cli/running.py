@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from rebank.cli.output import echo, echo_json, echo_notes
@@ -52,7 +52,10 @@ def run_plan(
         if must_ask:
             confirm("Write these changes?")
         if not mode.dry_run:
-            apply(plan, allow_ignored=mode.allow_ignored)
+            with naming_interruptions():
+                late = apply(plan, allow_ignored=mode.allow_ignored)
+            echo_notes(late, err=True)
+            recovered += late
     status = "unchanged" if plan.is_empty else "dry-run" if mode.dry_run else "applied"
     if mode.as_json:
         echo_json(plan_report(replace(plan, notes=(*recovered, *plan.notes)), status))
@@ -61,6 +64,17 @@ def run_plan(
     elif status == "applied":
         echo("\nDone. `rebank undo` takes it back.", fg="green")
     return plan
+
+
+@contextmanager
+def naming_interruptions() -> Iterator[None]:
+    """Report a Ctrl-C in a commit with the file that was being written."""
+    try:
+        yield
+    except KeyboardInterrupt as interruption:
+        for note in getattr(interruption, "__notes__", ()):
+            raise RebankError(note) from None
+        raise
 
 
 def confirm(question: str) -> None:

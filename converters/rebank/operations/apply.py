@@ -25,6 +25,9 @@ class Undoing(NamedTuple):
     removed: tuple[str, ...]
 
 
+INTERRUPTED = Undoing("interrupted run", (), ())
+
+
 @contextmanager
 def writing(project: str | os.PathLike[str]) -> Iterator[list[Note]]:
     """Hold a project's lock and recover it. A plan made inside cannot be overtaken by rebank."""
@@ -33,20 +36,21 @@ def writing(project: str | os.PathLike[str]) -> Iterator[list[Note]]:
         yield recovery.recover(root)
 
 
-def apply(plan: Plan, *, allow_ignored: bool = False) -> None:
+def apply(plan: Plan, *, allow_ignored: bool = False) -> tuple[Note, ...]:
     """Write a plan, wholly or not at all. The originals are kept in `.rebank/` for `undo`.
 
     It is refused if a file changed since it was made, or, without `allow_ignored`, if text would
-    cross between the files that git tracks and those that it ignores.
+    cross between the files that git tracks and those that it ignores. The notes tell of a run that
+    had to be recovered first, and of text that another program wrote meanwhile.
     """
     if not plan.root:
         raise InputError("A plan for files in memory has no folder. Take its `writes` instead.")
     if plan.is_empty:
-        return
-    with writing(plan.root):
+        return ()
+    with writing(plan.root) as recovered:
         if not allow_ignored:
             check_visibility(plan)
-        commit(plan, _privacy_masks(plan))
+        return (*recovered, *commit(plan, _privacy_masks(plan)))
 
 
 def check_visibility(plan: Plan) -> None:
@@ -82,12 +86,17 @@ def last_run(project: str | os.PathLike[str]) -> Undoing:
     return _undoing(Folder(project).root)[0]
 
 
+def unfinished(project: str | os.PathLike[str]) -> list[Note]:
+    """What there is to say of an interrupted run. Nothing is written."""
+    return recovery.interruptions(Folder(project).root)
+
+
 def undo(project: str | os.PathLike[str]) -> Undoing:
     """Put back the files of the last run, byte for byte. Each call goes one run further back."""
     root = Folder(project).root
     with writing(root) as notes:
         if ends_an_undo(notes):
-            return Undoing("interrupted run", (), ())
+            return INTERRUPTED
         undoing, record = _undoing(root)
         Transaction(root, record).commit()
         return undoing
@@ -102,6 +111,8 @@ def _undoing(root: str) -> tuple[Undoing, journal.Journal]:
     runs = journal.list_runs(root)
     if not runs:
         raise InputError(f"{root}: nothing to undo. No run is recorded in .rebank/.")
+    if runs[-1].state == journal.PENDING:
+        return INTERRUPTED, journal.load(runs[-1])
     record = reversal(runs[-1])
     restored = tuple(change.path for change in record.changes if change.new is not None)
     removed = tuple(change.path for change in record.changes if change.new is None)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rebank import verify
@@ -13,6 +12,9 @@ from rebank.operations.load import Project, Source, open_project
 from rebank.store import journal, recovery
 from rebank.store.git import Revision
 from rebank.store.snapshot import take_snapshot
+from rebank.verify import Tree
+
+_DECIDED = (Role.DECISION, Role.STORY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,24 +49,46 @@ def verify_project(
     if against is None:
         record = _last_journal(now)
         encoding, repeats = encoding or record.encoding, record.repeats
-        changes = [change for change in record.changes if not change.is_link]
-        after = _read(now, [change.path for change in changes])
-        before = {c.path: c.old for c in changes if c.old is not None}
+        before, after = _around_run(now, record)
         label = f"the state before the last `{record.command}`"
+        checked = before
     else:
         earlier = open_project(_earlier_files(now, against), encoding)
         label = os.fspath(against) if isinstance(against, (str, os.PathLike)) else "files in memory"
         if not earlier.banks and not decisions_only:
             raise NoBankError(f"{label}: no memory bank is there, so nothing can be checked.")
-        before = _read(earlier, ())
+        checked = before = _read(earlier, _memory_files(earlier))
         if decisions_only:
             roles = {path: role for bank in earlier.banks for path, role in bank.files.items()}
-            before = {
-                p: d for p, d in before.items() if roles.get(p) in (Role.DECISION, Role.STORY)
-            }
-        after = _read(now, before)
-    missing = verify.missing_lines(before, after, encoding, repeats)
-    return Verification(label, verify.count_lines(before, encoding), tuple(missing), notes)
+            checked = {p: d for p, d in before.items() if roles.get(p) in _DECIDED}
+            # The live files are counted too, or their lines could stand in for a decision's.
+            before = {**checked, **before}
+        after = _read(now, _outside(earlier, now, {*_memory_files(now), *before}))
+    found = verify.missing_lines(before, after, encoding, repeats)
+    missing = tuple(line for line in found if line.path in checked)
+    return Verification(label, verify.count_lines(checked, encoding), missing, notes)
+
+
+def _around_run(now: Project, record: journal.Journal) -> tuple[Tree, Tree]:
+    """The files that a run read, and what has become of them. Other banks are left out."""
+    changes = [change for change in record.changes if not change.is_link]
+    before = {c.path: c.old for c in changes if c.old is not None} | dict(record.untouched)
+    known = {*before, *(change.path for change in changes)}
+    paths = set(known)
+    for bank in now.banks:
+        files = {now.files.real(path) for path in bank.files}
+        if files & known:
+            paths |= files
+    there = [path for path in paths if os.path.isfile(os.path.join(now.root, path))]
+    return before, take_snapshot(now.files, there, (), now.encoding)[0].files
+
+
+def _outside(earlier: Project, now: Project, paths: set[str]) -> set[str]:
+    """A backup kept in the project must not be compared with itself."""
+    if not now.root or not earlier.root.startswith(os.path.join(now.root, "")):
+        return paths
+    backup = os.path.relpath(earlier.root, now.root).replace(os.sep, "/") + "/"
+    return {path for path in paths if not path.startswith(backup)}
 
 
 def _last_journal(project: Project) -> journal.Journal:
@@ -80,8 +104,12 @@ def _earlier_files(now: Project, against: Source) -> Source | Revision:
     return against
 
 
-def _read(project: Project, also: Iterable[str]) -> dict[str, bytes]:
-    """Every bank's files, the instruction files, and those of `also` that exist."""
-    needed = {path for bank in project.banks for path in bank.files}
-    wanted = {*project.instruction_files, *(path for path in also if path in project.files.paths)}
-    return dict(take_snapshot(project.files, needed, wanted, project.encoding)[0].files)
+def _memory_files(project: Project) -> set[str]:
+    return {*project.instruction_files, *(path for bank in project.banks for path in bank.files)}
+
+
+def _read(project: Project, paths: set[str]) -> Tree:
+    """Those of the paths that exist. A bank's own files must be readable."""
+    needed = {path for bank in project.banks for path in bank.files} & paths
+    wanted = {path for path in paths if path in project.files.paths}
+    return take_snapshot(project.files, needed, wanted, project.encoding)[0].files

@@ -4,29 +4,35 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from rebank.errors import ConflictError, InputError, WriteError
-from rebank.model import Plan
+from rebank.model import Note, Plan
 from rebank.store import disk, journal
 from rebank.store.journal import Change, Journal, Run
-from rebank.store.project import Folder
+from rebank.store.project import Folder, folders_above
 from rebank.store.transaction import Transaction, changed_meanwhile
 
 
-def commit(plan: Plan, masks: Mapping[str, int]) -> None:
+def commit(plan: Plan, masks: Mapping[str, int]) -> list[Note]:
     """Write a plan. `masks` narrow the modes of files that receive private text."""
     project = Folder(plan.root)
     try:
         changes = _changes(project, plan, masks)
-        made = {
-            f: None for f in _folders(c for c in changes if c.old is None) if _absent(project, f)
-        }
-        emptied = {f: mode_of(project, f) for f in _folders(c for c in changes if c.new is None)}
+        needed = folders_above(change.path for change in changes if change.old is None)
+        made = {folder: None for folder in needed if _absent(project, folder)}
+        left = folders_above(change.path for change in changes if change.new is None)
+        emptied = {folder: mode_of(project, folder) for folder in left}
     except OSError as error:
         raise WriteError(f"{error.filename}: {error.strerror}. Nothing was changed.") from error
-    record = Journal(plan.command, tuple(changes), made, emptied, plan.repeats, plan.encoding)
-    Transaction(project.root, record).commit()
+    touched = {change.path for change in changes}
+    read = ((project.real(path), data) for path, data in plan.before.items())
+    untouched = {path: data for path, data in read if path not in touched}
+    repeats = tuple(map(project.real, plan.repeats))
+    record = Journal(
+        plan.command, tuple(changes), made, emptied, repeats, plan.encoding, untouched=untouched
+    )
+    return Transaction(project.root, record).commit()
 
 
 def reversal(run: Run) -> Journal:
@@ -52,7 +58,8 @@ def reversal(run: Run) -> Journal:
         if found[c.path] != c.old
     ]
     made = {f: mode for f, mode in record.emptied_folders.items() if _absent(project, f)}
-    made |= {f: made.get(f) for f in _folders(changes) if _absent(project, f)}
+    needed = folders_above(change.path for change in changes)
+    made |= {f: made.get(f) for f in needed if _absent(project, f)}
     return Journal("undo", tuple(changes), made, record.made_folders, undoes=run.number)
 
 
@@ -81,18 +88,11 @@ def _changes(project: Folder, plan: Plan, masks: Mapping[str, int]) -> list[Chan
     for path in plan.deletes:
         entry = project.entry(path)
         full = os.path.join(project.root, entry)
-        mode = mode_of(project, path)
-        deleted.append(Change(entry, disk.read(full), None, mode, None, os.path.islink(full)))
+        is_link = os.path.islink(full)
+        # Reading the file again would take a late edit for a part of what was moved.
+        old = disk.read(full) if is_link else plan.before[path]
+        deleted.append(Change(entry, old, None, mode_of(project, path), None, is_link))
     return created + replaced + deleted
-
-
-def _folders(changes: Iterable[Change]) -> set[str]:
-    found = set()
-    for folder in {change.path.rpartition("/")[0] for change in changes}:
-        while folder:
-            found.add(folder)
-            folder = folder.rpartition("/")[0]
-    return found
 
 
 def _absent(project: Folder, path: str) -> bool:

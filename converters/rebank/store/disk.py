@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from rebank.store.project import OPEN_FLAGS
 
@@ -30,13 +32,23 @@ def create(path: str, *pieces: bytes, mode: int | None = None, sync: bool = Fals
     descriptor = os.open(path, flags, 0o666 if mode is None else mode & 0o777)
     try:
         if mode is not None and sys.platform != "win32":
-            os.fchmod(descriptor, mode & 0o777)
+            with _where_supported():
+                os.fchmod(descriptor, mode & 0o777)
         for piece in pieces:
             _write_all(descriptor, piece)
         if sync:
             os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def make_folder(path: str, mode: int | None) -> None:
+    """Make a folder unless it is there. Without a mode it gets the usual one."""
+    if not os.path.isdir(path):
+        os.mkdir(path, 0o777 if mode is None else mode)
+        if mode is not None:
+            with _where_supported():
+                os.chmod(path, mode)
 
 
 def append(path: str, data: bytes) -> None:
@@ -53,7 +65,7 @@ def sync_path(path: str) -> None:
     """Make a file or a folder's entries durable. Windows can do neither without writing."""
     if sys.platform == "win32":
         return
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, NotADirectoryError), _where_supported():
         descriptor = os.open(path, os.O_RDONLY | OPEN_FLAGS)
         try:
             os.fsync(descriptor)
@@ -71,6 +83,16 @@ def remove_if_empty(folder: str) -> None:
     """Remove a folder unless something is in it."""
     with suppress(OSError):
         os.rmdir(folder)
+
+
+@contextmanager
+def _where_supported() -> Iterator[None]:
+    """FAT has no modes, and some shared folders cannot sync a folder."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS, errno.EPERM):
+            raise
 
 
 def _write_all(descriptor: int, data: bytes) -> None:

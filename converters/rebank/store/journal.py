@@ -14,6 +14,7 @@ import os
 import re
 import zlib
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from rebank.errors import InputError
@@ -38,7 +39,10 @@ class Change(NamedTuple):
 
 
 class Journal(NamedTuple):
-    """What a run did. `undoes` is the number of the run that it took back."""
+    """What a run did. `undoes` is the number of the run that it took back.
+
+    `untouched` are the files that it read and left alone. `verify` needs them.
+    """
 
     command: str
     changes: tuple[Change, ...]
@@ -47,6 +51,7 @@ class Journal(NamedTuple):
     repeats: tuple[str, ...] = ()
     encoding: str | None = None
     undoes: int | None = None
+    untouched: Mapping[str, bytes] = MappingProxyType({})
 
 
 class Run(NamedTuple):
@@ -103,10 +108,11 @@ def save(root: str, journal: Journal) -> Run:
     """Write a journal and sync it. Only a whole one ever gets its name."""
     folder = private_folder(root, "journal")
     blobs = [blob for change in journal.changes for blob in change[1:3] if blob is not None]
-    body = b"".join(blobs)
+    body = b"".join([*blobs, *journal.untouched.values()])
     header = journal._asdict() | {
         "version": VERSION,
         "crc32": zlib.crc32(body),
+        "untouched": {path: len(data) for path, data in journal.untouched.items()},
         "changes": [
             change._asdict() | {"old": _size(change.old), "new": _size(change.new)}
             for change in journal.changes
@@ -137,7 +143,7 @@ def load(run: Run) -> Journal:
         if header["crc32"] != zlib.crc32(body):
             raise ValueError("its checksum is wrong")
         return _parse(header, body)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{run.name}: not a usable journal ({error}). Nothing was changed. "
             f"Move {PRIVATE}/ away to go on without it."
@@ -163,14 +169,20 @@ def _parse(header: dict[str, Any], body: bytes) -> Journal:
         {path: _mode(mode) for path, mode in header[key].items()}
         for key in ("made_folders", "emptied_folders")
     )
-    for path in (*(change.path for change in changes), *made, *emptied):
-        if not is_plain_path(path):
+    untouched = {}
+    for path, size in header.get("untouched", {}).items():
+        untouched[path] = body[offset : offset + size]
+        offset += size
+    if offset != len(body):
+        raise ValueError("its sizes are wrong")
+    for path in (*(change.path for change in changes), *made, *emptied, *untouched):
+        if not is_plain_path(os.fsdecode(os.fsencode(path))):
             raise ValueError(f"it names {path!r}, which is outside the project")
-    encoding, undoes = header["encoding"], header["undoes"]
+    command, encoding, undoes = str(header["command"]), header["encoding"], header["undoes"]
     if encoding is not None:
-        encoding = str(encoding)
+        b"a".decode(encoding, "replace")
     repeats = tuple(map(str, header["repeats"]))
-    return Journal(str(header["command"]), tuple(changes), made, emptied, repeats, encoding, undoes)
+    return Journal(command, tuple(changes), made, emptied, repeats, encoding, undoes, untouched)
 
 
 def _mode(value: int | None) -> int | None:

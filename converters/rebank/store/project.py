@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rebank.errors import InputError
 from rebank.layouts import agents, cline
@@ -32,6 +32,16 @@ def is_plain_path(path: str) -> bool:
     return not any(part.lower().rstrip(". ") in ("", ".git", "git~1", PRIVATE) for part in parts)
 
 
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Every folder that holds one of the paths, at any depth."""
+    found = set()
+    for folder in {path.rpartition("/")[0] for path in paths}:
+        while folder:
+            found.add(folder)
+            folder = folder.rpartition("/")[0]
+    return found
+
+
 class Folder:
     """A project on disk. A file is read once, so that everything sees the same bytes."""
 
@@ -43,6 +53,7 @@ class Folder:
         self.root = os.path.realpath(root)
         self._also = also
         self._paths: set[str] | None = None
+        self._links: set[str] = set()
         self._folders: dict[str, str] = {}
         self._read: dict[str, bytes] = {}
         self._bytes = 0
@@ -71,6 +82,19 @@ class Folder:
         if folder not in self._folders:
             self._folders[folder] = self._resolved(path, folder) + "/" if folder else ""
         return self._folders[folder] + name
+
+    def is_direct(self, path: str) -> bool:
+        """Whether no folder above a path is a symlink."""
+        try:
+            return self.entry(path) == path
+        except InputError:
+            return False
+
+    def links_to(self, paths: Collection[str]) -> list[str]:
+        """The symlinks, other than these paths, that lead to one of them."""
+        targets = {os.path.join(self.root, self.entry(path)) for path in paths}
+        links = self._links.intersection(self.paths).difference(paths)
+        return sorted(x for x in links if os.path.realpath(os.path.join(self.root, x)) in targets)
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.root, self.real(path))
@@ -136,6 +160,8 @@ class Folder:
                 self.real(path)
                 yield from self._walk(path + "/", whole=True)
             elif whole or prefix.count("/") < 3 or is_markdown(path):
+                if entry.is_symlink():
+                    self._links.add(path)
                 yield path
         if prefix == ".ai/story/" and not entries:
             yield prefix  # Even an empty story folder makes a bank v3.

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from rebank.errors import WriteError
+from rebank.errors import InputError, WriteError
 from rebank.model import Note
 from rebank.store import disk, journal
 from rebank.store.journal import APPLIED, DONE, PENDING, Change, Journal, Run
 from rebank.store.project import Folder
+from rebank.store.salvage import is_remnant
 from rebank.store.transaction import Transaction
 
 ROLLED_BACK = "rolled-back"
@@ -42,7 +44,10 @@ def interruptions(root: str) -> list[Note]:
             notes.append(Note("interrupted-run", message, run.name))
         elif run.state == APPLIED:
             message = "Cut short, as by a power failure. The next command that writes repairs it."
-            short = _short_files(run, journal.load(run))
+            try:
+                short = _short_files(run, journal.load(run))
+            except (OSError, InputError):
+                continue  # The bank can be read all the same. A command that writes says why not.
             notes += [Note("interrupted-run", message, change.path) for change in short]
     return notes
 
@@ -53,39 +58,42 @@ def _recover(run: Run, record: Journal) -> list[Note]:
         code = ROLLED_BACK if record.undoes is None else "undo-rolled-back"
         message = f"An interrupted `{record.command}` was rolled back."
         return [Note(code, message), *transaction.roll_back(run)]
-    transaction.finish(run)
+    notes = transaction.finish(run)
     if record.undoes is not None:
-        return [Note(UNDO_FINISHED, "An interrupted `undo` was finished.")]
-    notes = []
+        return [Note(UNDO_FINISHED, "An interrupted `undo` was finished."), *notes]
     for change in _short_files(run, record):
         draft = os.path.join(journal.private_folder(run.root, "held"), "repair")
         disk.create(draft, change.new or b"", mode=change.new_mode, sync=True)
         os.replace(draft, os.path.join(run.root, change.path))
         notes.append(Note("repaired", "It was cut short, and is whole again.", change.path))
-    for change in record.changes:
-        full = os.path.join(run.root, change.path)
-        if change.old is None and os.path.isfile(full) and not os.path.islink(full):
+        disk.sync_path(os.path.dirname(os.path.join(run.root, change.path)))
+    for change, full in _written_files(run, record):
+        if change.old is None:
             disk.sync_path(full)
     run.become(DONE)
     return notes
 
 
-def _short_files(run: Run, record: Journal) -> list[Change]:
-    """The run's files that hold only a start of their bytes, and not because of an edit."""
-    project, short = Folder(run.root), []
+def _written_files(run: Run, record: Journal) -> Iterator[tuple[Change, str]]:
+    """The files that a run wrote and that are still in their place."""
+    project = Folder(run.root)
     for change in record.changes:
-        if not change.new or change.is_link:
-            continue
-        full = os.path.join(run.root, project.entry(change.path))
-        found = disk.read(full) if os.path.isfile(full) and not os.path.islink(full) else None
-        if found is None or found == change.new:
-            continue
-        start = found.rstrip(b"\0")
-        if not change.new.startswith(start):
+        full = os.path.join(run.root, change.path)
+        is_wanted = change.new and not change.is_link and project.is_direct(change.path)
+        if is_wanted and os.path.isfile(full) and not os.path.islink(full):
+            yield change, full
+
+
+def _short_files(run: Run, record: Journal) -> list[Change]:
+    """The run's files that hold only a part of their bytes, and not because of an edit."""
+    short = []
+    for change, full in _written_files(run, record):
+        found, whole = disk.read(full) or b"", change.new or b""
+        if found == whole or not is_remnant(found, whole):
             continue
         # People delete whole lines, and afterwards; a power cut knows nothing of lines.
-        ends_a_line = start.endswith(b"\n") or change.new[len(start) :][:1] in (b"\r", b"\n")
+        ends_a_line = found.endswith(b"\n") or whole[len(found) :][:1] in (b"\r", b"\n")
         is_later = os.stat(full).st_mtime_ns > os.stat(run.file).st_ctime_ns
-        if not (start == found != b"" and ends_a_line and is_later):
+        if not (found and whole.startswith(found) and ends_a_line and is_later):
             short.append(change)
     return short

@@ -54,6 +54,13 @@ def unreadable(path: str, error: InputError) -> Note:
     return Note("unreadable", f"Left as it is: {cause}", path)
 
 
+def broken_links(project: Files, deletes: Collection[str]) -> list[Note]:
+    """A note for each symlink that would lead nowhere once these files are gone."""
+    links = project.links_to(deletes) if isinstance(project, Folder) else ()
+    message = "This symlink leads to a file that is removed. Point it at the text's new place."
+    return [Note("edit-by-hand", message, path) for path in links]
+
+
 def mentioning(project: Files, names: Collection[str], skip: Mapping[str, object]) -> Iterator[str]:
     """The project's other docs and settings that hold one of these names."""
     needles = [name.encode(errors="replace") for name in names]

@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 
 from rebank.errors import ConflictError, InputError, RebankError, WriteError
 from rebank.model import Note
-from rebank.store import disk, journal
+from rebank.store import disk, journal, salvage
 from rebank.store.journal import APPLIED, PENDING, Change, Journal, Run
-from rebank.store.project import PRIVATE, Folder, is_plain_path
+from rebank.store.project import PRIVATE, Folder, folders_above, is_plain_path
 
 
 class Transaction:
@@ -26,36 +26,46 @@ class Transaction:
         self._record = record
         self._held = os.path.join(root, PRIVATE, "held")
         self._path = PRIVATE
-        project = Folder(root)
-        paths = (change.path for change in record.changes)
-        for path in (*paths, *record.made_folders, *record.emptied_folders):
-            if project.entry(path) != path:
-                raise InputError(f"{path}: a folder above it has become a symlink.")
-        for change in record.changes:
-            _check_link(root, change)
 
-    def commit(self) -> None:
+    def commit(self) -> list[Note]:
         """Make every change, or leave the project as it was."""
+        self._check_paths()
         run = None
         try:
             self._empty_held()
             run = journal.save(self._root, self._record)
             self._apply()
-            run.become(APPLIED)
+            run = run.become(APPLIED)
         except BaseException as error:
             failed = self._path
             with _uninterrupted():
-                self._abandon(run, error)
+                notes = self._abandon(run, error)
+            kept = "".join(f"\n{note.path}: {note.message}" for note in notes)
             if isinstance(error, OSError):
-                raise WriteError(f"{failed}: {_cause(error)}. Nothing was changed.") from error
+                message = f"{failed}: {_cause(error)}. Nothing was changed.{kept}"
+                raise WriteError(message) from error
+            if isinstance(error, ConflictError):
+                raise ConflictError(f"{error}{kept}") from None
+            error.add_note(f"{failed}: interrupted. Nothing was changed.{kept}")
             raise
-        with suppress(OSError):  # The run is committed; the next one tidies up again.
-            self.finish(run._replace(state=APPLIED))
+        # The run is committed. If tidying up fails, the next run does it again.
+        with _uninterrupted(), suppress(OSError, RebankError):
+            return self.finish(run)
+        return []
 
-    def finish(self, run: Run) -> None:
+    def finish(self, run: Run) -> list[Note]:
         """Tidy up after the commit point."""
+        notes = []
+        project = Folder(self._root)
+        held = set(os.listdir(journal.private_folder(self._root, "held")))
+        for index, change in enumerate(self._record.changes) if held else ():
+            # A program that had the old file open may have written to it since the last look.
+            if str(index) in held and change.old is not None and project.is_direct(change.path):
+                found = disk.read(os.path.join(self._held, str(index)))
+                old_only = change._replace(new=change.old)
+                notes += salvage.carry_over(self._full(change.path), old_only, found)
         self._empty_held()
-        for folder in sorted(self._record.emptied_folders, reverse=True):
+        for folder in sorted(filter(project.is_direct, self._record.emptied_folders), reverse=True):
             disk.remove_if_empty(self._full(folder))
         if self._record.undoes is not None:
             for undone in journal.list_runs(self._root):
@@ -63,9 +73,11 @@ class Transaction:
                     disk.remove(undone.file)
             disk.remove(run.file)
         journal.prune(self._root)
+        return notes
 
     def roll_back(self, run: Run) -> list[Note]:
         """Restore the old state from wherever the run stopped. It can be repeated."""
+        self._check_paths()
         journal.private_folder(self._root, "held")
         notes = []
         for index, change in reversed(list(enumerate(self._record.changes))):
@@ -78,11 +90,29 @@ class Transaction:
         self._empty_held()
         return notes
 
-    def _abandon(self, run: Run | None, cause: BaseException) -> None:
+    def _check_paths(self) -> None:
+        """No symlink may lead a write elsewhere, whether it is there or is still to come."""
+        project, record = Folder(self._root), self._record
+        files = [change.path for change in record.changes]
+        folders = [*record.made_folders, *record.emptied_folders]
+        paths = [*files, *folders]
+        above = {folder.casefold() for folder in (*folders_above(paths), *folders)}
+        for path in paths:
+            if not project.is_direct(path):
+                raise InputError(f"{path}: a folder above it is a symlink. Nothing was changed.")
+        for change in record.changes:
+            if change.path.casefold() in above:
+                raise InputError(f"{change.path}: both a file and a folder. Nothing was changed.")
+            _check_link(self._root, change)
+
+    def _abandon(self, run: Run | None, cause: BaseException) -> list[Note]:
         try:
             for found in journal.list_runs(self._root)[-1:]:
-                if found.state == PENDING or (run and found.number == run.number):
-                    self.roll_back(found if found.state == PENDING else found.become(PENDING))
+                if found.state == PENDING:
+                    return self.roll_back(found)
+                if run and found.number == run.number:
+                    return self.roll_back(found.become(PENDING))
+            return []
         except (OSError, RebankError) as error:
             raise WriteError(
                 f"{self._path}: {_cause(error)}, while rolling back after: {_cause(cause)}. "
@@ -92,7 +122,7 @@ class Transaction:
     def _apply(self) -> None:
         for folder, mode in sorted(self._record.made_folders.items()):
             self._path = folder
-            os.makedirs(self._full(folder), 0o777 if mode is None else mode, exist_ok=True)
+            disk.make_folder(self._full(folder), mode)
         held = []
         for index, change in enumerate(self._record.changes):
             self._path = change.path
@@ -105,7 +135,8 @@ class Transaction:
         self._path = PRIVATE
         self._sync_folders()
         for change, name in held:
-            if disk.read(name) != change.old:
+            is_back = change.new is None and os.path.lexists(self._full(change.path))
+            if is_back or disk.read(name) != change.old:
                 raise changed_meanwhile([change.path])
 
     def _displace(self, change: Change, held: str) -> None:
@@ -123,7 +154,7 @@ class Transaction:
     def _restore(self, change: Change, held: str) -> list[Note]:
         full, ousted = self._full(change.path), held + ".out"
         if change.old is None:
-            return self._take_back(change, held)
+            return salvage.take_back(full, change, held)
         if not os.path.lexists(held) and not os.path.lexists(ousted):
             # Untouched, unless a power cut or a cleaner took the held file.
             if disk.read(full) not in (None, change.new) or change.old == change.new:
@@ -133,44 +164,14 @@ class Transaction:
             _create(held + ".new", change._replace(new=change.old, new_mode=change.old_mode), True)
             os.replace(held + ".new", held)
         if os.path.lexists(held):
+            if os.path.islink(held) != change.is_link or disk.read(held) is None:
+                raise InputError(f"{PRIVATE}/held: not rebank's files. Move {PRIVATE}/ away.")
             if os.path.lexists(full) and os.path.samestat(os.lstat(full), os.lstat(held)):
                 return []
             if os.path.lexists(full) and not os.path.lexists(ousted):
                 _give_second_name(full, ousted)
             os.replace(held, full)
-        return self._keep_additions(change, disk.read(ousted) or b"")
-
-    def _take_back(self, change: Change, held: str) -> list[Note]:
-        """Remove a file that the run made. Text that someone has added to it stays."""
-        full, ours = self._full(change.path), change.new or b""
-        found = disk.read(full)
-        if found is None or ours.startswith(found.rstrip(b"\0")):
-            disk.remove(full)
-            return []
-        if ours and found.startswith(ours):
-            disk.remove(held)
-            disk.create(held, found[len(ours) :], mode=change.new_mode, sync=True)
-            os.replace(held, full)
-        return [
-            Note("edited-meanwhile", "Written to during the run; that text stays.", change.path)
-        ]
-
-    def _keep_additions(self, change: Change, found: bytes) -> list[Note]:
-        """Carry over what someone wrote to the path while it held the run's version."""
-        full, ours = self._full(change.path), change.new or b""
-        if found in (b"", ours):
-            return []
-        if found.startswith(ours) and not change.is_link:
-            if not (disk.read(full) or b"").endswith(found[len(ours) :]):
-                disk.append(full, found[len(ours) :])
-            return []
-        suffix = ".edited"
-        while disk.read(full + suffix) not in (None, found):
-            suffix += "~"
-        if not os.path.lexists(full + suffix):
-            disk.create(full + suffix, found, mode=change.old_mode, sync=True)
-        message = f"Edited during the run. That version is in {change.path}{suffix}."
-        return [Note("edited-meanwhile", message, change.path)]
+        return salvage.carry_over(full, change, disk.read(ousted))
 
     def _sync_folders(self) -> None:
         paths = (*(change.path for change in self._record.changes), *self._record.made_folders)
