@@ -9,12 +9,14 @@ from rebank.operations.read import detect, read
 
 V3 = {
     ".ai/rules.md": "# Rules\n\nUse tabs.\n",
-    ".ai/active-context.md": "# Now\n\nRefunds; see [the plan](roadmap.md) and [notes](docs/a.md).\n",
+    ".ai/active-context.md": "# Now\n\nRefunds; see [plan](roadmap.md) and [notes](docs/a.md).\n",
     ".ai/roadmap.md": "# Roadmap\n\n- [ ] Gift cards\n",
     ".ai/architecture.md": "# Architecture\n\nOne service.\n",
     ".ai/docs/a.md": "# A\n\n### 2020-01-01 - Not a decision\nText.\n",
     ".ai/archive/active-context-2026-01-01.md": "# Old\n\n- Done long ago\n",
-    ".ai/story/2026-01-02-캐시.md": "# 캐시 도입\n\nDate: 2026-01-02\n\n[code](../../src/a.py), [rules](../rules.md)\n",
+    ".ai/story/2026-01-02-캐시.md": (
+        "# 캐시 도입\n\nDate: 2026-01-02\n\n[code](../../src/a.py), [rules](../rules.md)\n"
+    ),
     ".ai/story/2026-01-02-tricky.md": (
         "# Decision: **1.** 2020-01-01\n\nDate: 2026-01-02\n\n### 2025-05-05 - Inner\n\n"
         "[2025-06-06 10:00:00] - A stamp\n\n```\nnever closed\n\n---\n"

@@ -67,7 +67,8 @@ def test_a_stock_sentence_is_cut_out_of_the_owners_line():
 
 
 def test_banners_and_templates_in_a_story_are_no_decisions():
-    story = f"# Story\n\n{BANNER}\n### [Date] - Begin\n{PLACEHOLDERS}\n### 2026-01-01 - Real\nYes.\n\n{BANNER}"
+    story = f"# Story\n\n{BANNER}\n### [Date] - Begin\n{PLACEHOLDERS}\n"
+    story += f"### 2026-01-01 - Real\nYes.\n\n{BANNER}"
     decisions = {name: text for name, text in after(story=story).items() if "/story/" in name}
     assert decisions == {".ai/story/2026-01-01-real.md": "# Real\n\nDate: 2026-01-01\n\nYes.\n"}
 

@@ -53,13 +53,18 @@ def test_the_shortcut_for_flat_lists_agrees_with_the_parser(lines):
 
 
 HEADINGS = {
-    "focus": "🎯 1. Current Work Focus (June)|현재 작업 포커스|当前焦点|現在のフォーカス|Текущий фокус|Mevcut Odak"
+    "focus": "🎯 1. Current Work Focus (June)|현재 작업 포커스|当前焦点|現在のフォーカス"
+    "|Текущий фокус|Mevcut Odak"
     "|Estado actual|Foco atual do trabalho|Aktueller Fokus|Focus actuel|Trọng tâm hiện tại",
-    "next": "**Next Steps:**|Not completed yet|다음 단계|下一步计划|次のステップ|Следующие шаги|SONRAKİ ADIMLAR"
-    "|Próximos pasos|Próximos passos|Nächste Schritte|Prochaines étapes|Các bước tiếp theo|未完成|미완료 작업",
-    "blockers": "Open Questions/Issues|알려진 이슈|已知问题|現在の課題|Открытые вопросы|Bilinen Sorunlar"
+    "next": "**Next Steps:**|Not completed yet|다음 단계|下一步计划|次のステップ"
+    "|Следующие шаги|SONRAKİ ADIMLAR"
+    "|Próximos pasos|Próximos passos|Nächste Schritte|Prochaines étapes|Các bước tiếp theo"
+    "|未完成|미완료 작업",
+    "blockers": "Open Questions/Issues|알려진 이슈|已知问题|現在の課題"
+    "|Открытые вопросы|Bilinen Sorunlar"
     "|Problemas conocidos|Questões em aberto|Offene Fragen|Problèmes identifiés|Vấn đề đã biết",
-    "history": "Recently Completed|Resolved Issues|Previous Focus|Next Steps (Done)|최근 변경사항|最近变更"
+    "history": "Recently Completed|Resolved Issues|Previous Focus|Next Steps (Done)"
+    "|최근 변경사항|最近变更"
     "|最近の変更|Недавние изменения|Son Yapılanlar|Cambios recientes|Mudanças recentes"
     "|Letzte Änderungen|Changements récents|Thay đổi gần đây|Phase 2 - COMPLETE|완료된 작업",
     "standing": "Important Patterns and Preferences|Active Decisions|중요한 패턴|重要决策记录",

@@ -13,6 +13,9 @@ def repair_fences(bank: Bank, paths: Collection[str]) -> Bank:
     """An open fence would swallow whatever is put after it."""
 
     def change(document: Document) -> list[Document]:
-        return rewritten(document, *repair(document.text)) if document.path in paths else [document]
+        # A log that rebank wrote marks where each entry ends, and is read back exactly.
+        if document.path not in paths or decision_file.ENTRY_END in document.text:
+            return [document]
+        return rewritten(document, *repair(document.text))
 
     return map_documents(bank, change)
