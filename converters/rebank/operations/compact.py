@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Collection
 
 from rebank.errors import InputError
-from rebank.layouts import discovery, indexed, sectioned
+from rebank.layouts import discovery, indexed, openclaw, sectioned
 from rebank.model import Bank, Plan
 from rebank.operations import load as loading
 from rebank.operations.load import Project, Source
@@ -28,11 +28,24 @@ def plan_compaction(
     date: datetime.date | None = None,
     date_order: str | None = None,
     encoding: str | None = None,
+    periods: Collection[str] = (),
 ) -> Plan:
-    """Plan to bring a bank's live files within their caps. Nothing is written."""
-    opened = loading.open_project(project, encoding)
+    """Plan to bring a bank's live files within their caps. Nothing is written.
+
+    In an OpenClaw workspace, logs' ages count from `date`, and `periods` names the finished
+    folders of `operations/`.
+    """
+    periods = [periods] if isinstance(periods, str) else periods
+    listed = openclaw.OPERATIONS.rstrip("/") if periods else None
+    opened = loading.open_project(project, encoding, also=listed)
     require_whole(opened)
     location = loading.main_bank(opened)
+    if location.format == openclaw.FORMAT:
+        from rebank.operations.workspace import plan_workspace  # `migrate` must not pay for it.
+
+        return plan_workspace(opened, location, periods, date, date_order)
+    if periods:
+        raise InputError("--period is for OpenClaw workspaces, and this is none. Leave it out.")
     if location.format in (indexed.FORMAT, *sectioned.FORMATS):
         raise InputError(
             f"{discovery.FORMAT_NAMES[location.format]}: no entry may leave it unasked, so it is "

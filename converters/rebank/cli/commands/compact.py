@@ -14,13 +14,23 @@ from rebank.operations.compact import plan_compaction
 
 @click.command("compact")
 @options.directory
-@options.date
+@click.option(
+    "--period",
+    "periods",
+    metavar="NAME",
+    multiple=True,
+    help="In an OpenClaw workspace, also archive the finished operations/NAME/. Repeatable.",
+)
+@options.date_option(
+    "--date", help="The day to name archive files after and count logs' ages from. Default: today."
+)
 @options.date_order
 @options.encoding
 @options.explain
 @options.writing
 def command(
     directory: str,
+    periods: tuple[str, ...],
     date: datetime.date | None,
     date_order: str | None,
     encoding: str | None,
@@ -29,11 +39,14 @@ def command(
     """Bring the live files within their caps, and archive the overflow.
 
     \b
-    Example:
+    Examples:
       rebank compact --dry-run --explain
+      rebank compact ~/.openclaw/workspace --period 2026-Q1
     """
 
     def make_plan() -> Plan:
-        return plan_compaction(directory, date=date, date_order=date_order, encoding=encoding)
+        return plan_compaction(
+            directory, date=date, date_order=date_order, encoding=encoding, periods=periods
+        )
 
     run_plan(directory, make_plan, Mode(**mode))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import dedent
 
-from rebank.layouts import openclaw, v3
+from rebank.layouts import openclaw, v3, wording
 from rebank.layouts.config import LOG_ARCHIVES
 from rebank.model import Bank, Block, DateSource, Decision, Document, Placement, Role, Section, Span
 from rebank.passes.decisions.entry import announces_decision, date_field, is_field, is_generic
@@ -24,6 +24,7 @@ from rebank.text.sentences import RULE, plain_title, short_title, split_label, w
 _TAG = re.compile(r"(?<![`\[\]])[\[【]([^\[\]【】\n]{1,24})[\]】](?![(\[`\]])[:：]?")
 _CLOCK = re.compile(r"\W{0,3}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]| [A-Z]{3})?[\])*]*[\s:—–-]*")
 _ORNAMENT = re.compile(r"[^\w\[【`\"'(]*")
+_PROSE = re.compile(r"^(?![#\s]|[-*+] \[ \]|$)", re.M)
 _LONGEST_LINE = 600  # A mark stands at a line's start, or at the end of a short one.
 
 
@@ -74,6 +75,7 @@ class _Lifter:
     def __init__(self, document: Document, job: Job) -> None:
         self._path, self._job, self._words = document.path, job, job.words
         self._day = openclaw.log_day(document.path)
+        self._is_cut = wording.MOVED_OUT in document.text
         self.decisions: list[Decision] = []
 
     def section(self, section: Section, above: tuple[str, ...], is_listed: bool) -> str:
@@ -86,7 +88,9 @@ class _Lifter:
         body = section.source[len(section.heading) :]
         # A file's title would take the whole day with it, unless it has only this one's parts.
         is_day = section.level == 1 and not all(self._is_part(c.title) for c in section.children)
-        if said is not None and not is_day and (said or body.strip()):
+        # In a log that was cut down, the outline repeats headings whose text is in the archive.
+        is_outline = self._is_cut and not _PROSE.search(body)
+        if said is not None and not is_day and not is_outline and (said or body.strip()):
             self._add(section.source, section.line, said, above, section.heading)
             return ""
         above = (*above, title) if title else above

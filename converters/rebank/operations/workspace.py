@@ -1,0 +1,75 @@
+"""Plans the compaction of an OpenClaw workspace."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from rebank.errors import InputError
+from rebank.layouts.location import Location, is_markdown
+from rebank.model import Note, Plan, Role
+from rebank.operations import load as loading
+from rebank.operations.load import Loaded, Project
+from rebank.operations.planning import make_plan
+from rebank.passes.job import with_notes
+from rebank.passes.openclaw.index import index_lessons
+from rebank.passes.openclaw.logs import cut_oversized
+from rebank.passes.openclaw.memory import archive_finished, report_size
+from rebank.passes.openclaw.moves import move_files, old_logs, period_moves, report_mentions
+from rebank.passes.openclaw.topics import split_general
+from rebank.passes.relink import follow_anchors
+from rebank.store.commit import mode_of
+from rebank.store.project import Folder
+from rebank.store.snapshot import take_snapshot
+from rebank.writers import in_place
+
+
+def plan_workspace(
+    project: Project,
+    location: Location,
+    periods: Collection[str],
+    date: datetime.date | None,
+    date_order: str | None,
+) -> Plan:
+    """`periods` are the finished folders of `operations/`. Ages count from `date`."""
+    today, paths = date or datetime.date.today(), project.files.paths
+    moves = {old: new for name in periods for old, new in period_moves(name, paths).items()}
+    loaded = loading.load(project, [location])
+    linked = set(_linked(project, [*location.files, *(path for path in moves if path in paths)]))
+    if stuck := sorted(linked & moves.keys()):
+        raise InputError(f"{stuck[0]}: moving it would break a symlink. Move this period by hand.")
+    logs = old_logs(loaded.bank, project.config, today, paths)
+    moves |= {old: new for old, new in logs.items() if old not in linked}
+
+    # Other files may link to one that moves, or to a section that does.
+    sources = [*moves, *(p for p in location.files if p.endswith(("MEMORY.md", "/general.md")))]
+    skip = {**location.files, **dict.fromkeys(moves, Role.ARCHIVE)}
+    around = loading.referring_files(project, sources, skip)
+    if around := {path: role for path, role in around.items() if role is Role.OUTSIDE}:
+        loaded = loading.load(project, [location], around)
+    data = [path for path in moves if path in paths and not is_markdown(path)]
+    raw = take_snapshot(project.files, data, (), project.encoding)[0].files
+    snapshot = replace(loaded.snapshot, files={**loaded.snapshot.files, **raw})
+
+    job = loading.make_job(project, loaded, today, date_order, moves)
+    bank = move_files(loaded.bank, job)
+    bank = split_general(cut_oversized(archive_finished(bank, job), job), job)
+    bank = follow_anchors(index_lessons(bank, job), job)
+    bank = report_mentions(report_size(bank, job), job)
+    message = "Was executable. Run `chmod +x` on it if you need that again."
+    bank = with_notes(bank, (Note("mode", message, moves[p]) for p in _programs(project, data)))
+    files = in_place.write(bank) | {moves[path]: content for path, content in raw.items()}
+    return make_plan(project, "compact", Loaded(loaded.bank, snapshot), bank, files)
+
+
+def _linked(project: Project, paths: Collection[str]) -> Iterator[str]:
+    """Symlinks, and the files that they lead to."""
+    for path in paths:
+        if (real := project.files.real(path)) != path:
+            yield from (path, real)
+
+
+def _programs(project: Project, paths: Collection[str]) -> list[str]:
+    files = project.files
+    return [p for p in paths if isinstance(files, Folder) and mode_of(files, p) & 0o100]

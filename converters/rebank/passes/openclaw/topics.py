@@ -1,0 +1,60 @@
+"""Gives each long topic of `general.md` a lesson file of its own."""
+
+from __future__ import annotations
+
+from rebank.layouts import openclaw
+from rebank.model import Bank, Document, Placement, Role, Section
+from rebank.passes.job import FreeNames, Job, appended, with_document
+from rebank.passes.openclaw.parting import carried, with_placements
+from rebank.text.encoding import join_blocks
+from rebank.text.kinds import KEEP
+from rebank.text.links import definitions, needed_definitions
+from rebank.text.outline import with_text, with_top_level
+from rebank.text.sentences import plain_title
+from rebank.text.slugs import slugify
+
+
+def split_general(bank: Bank, job: Job) -> Bank:
+    """A topic whose file exists is added to that file."""
+    for folder in openclaw.LESSON_FOLDERS:
+        if general := bank.document(folder + openclaw.GENERAL_LESSONS):
+            bank = _split(bank, general, folder, job)
+    return bank
+
+
+def _split(bank: Bank, general: Document, folder: str, job: Job) -> Bank:
+    root = general.root
+    first = root.children[:1]
+    # A first heading of level 1 is the file's title, and the topics are below and after it.
+    topics = (
+        first[0].children + root.children[1:] if first and first[0].level == 1 else root.children
+    )
+    long = list(filter(_is_long, topics))
+    if not long:
+        return bank
+    for topic in long:
+        path = _file_for(topic, bank, folder, job)
+        text = with_top_level(
+            carried(topic.source, general, path, job), 1 + bool(bank.document(path))
+        )
+        bank = appended(bank, path, Role.LESSON, "", text)
+        reason = f"a topic of more than {openclaw.TOPIC_LINES} lines"
+        placed = (Placement(general.path, s.title, "lesson", (path,), reason) for s in topic.walk())
+        bank = with_placements(bank, placed)
+    gone = {section.line for topic in long for section in topic.walk()}
+    rest = "".join(s.heading + s.text for s in root.walk() if not s.level or s.line not in gone)
+    rest = join_blocks(rest, "\n".join(needed_definitions(rest, definitions(general.text))))
+    return with_document(bank, with_text(general, rest))
+
+
+def _is_long(topic: Section) -> bool:
+    lines = topic.source.rstrip().count("\n") + 1
+    return lines > openclaw.TOPIC_LINES and not KEEP.search(topic.heading + topic.text)
+
+
+def _file_for(topic: Section, bank: Bank, folder: str, job: Job) -> str:
+    title = plain_title(topic.title)
+    wanted = f"{folder}{slugify(title) if any(map(str.isalnum, title)) else 'topic'}.md"
+    reserved = [folder + openclaw.GENERAL_LESSONS, folder + openclaw.LESSON_INDEX]
+    path = FreeNames([*reserved, *job.untouchable]).take(wanted)
+    return next((d.path for d in bank.documents if d.path.casefold() == path.casefold()), path)
