@@ -151,3 +151,11 @@ def test_a_workspace_keeps_its_own_memory_and_lesson_folder():
 def test_refusals_say_why(files, options, message):
     with pytest.raises(InputError, match=message):
         plan_init(files, **options)
+
+
+@pytest.mark.parametrize("options", VARIANTS)
+@pytest.mark.parametrize("files", [{}, OWN_FILES])
+def test_the_result_passes_a_strict_doctor(tmp_path, options, files):
+    rebank("init", write_tree(tmp_path, files), "-y", *options)
+    result = rebank("doctor", tmp_path, "--strict")
+    assert result.exit_code == 0, result.output
