@@ -10,6 +10,7 @@ from rebank.layouts.caps import estimate_tokens
 from rebank.model import Bank, MissingLine, Plan, Role, Tier
 from rebank.operations.load import Loaded, Project
 from rebank.store.recovery import interruptions
+from rebank.store.snapshot import broken_links
 
 _LINES_SHOWN = 10
 
@@ -29,16 +30,17 @@ def make_plan(
     writes = {path: data for path, data in files.items() if before.get(path) != data}
     writes = {p: d for p, d in writes.items() if p in before or d or p not in project.files.paths}
     changed = {path: data for path, data in before.items() if files.get(path) != data}
+    deletes = tuple(path for path in before if path not in files and path not in keep)
     return Plan(
         root=project.root,
         command=command,
         format=loaded.bank.format,
         before=before,
         writes=writes,
-        deletes=tuple(path for path in before if path not in files and path not in keep),
+        deletes=deletes,
         repeats=tuple(repeats),
         encoding=project.encoding,
-        notes=result.notes,
+        notes=(*result.notes, *broken_links(project.files, deletes)),
         placements=result.placements,
         decisions=tuple(d for d in result.decisions if d.path in writes and d.path not in before),
         tokens_before=loaded_tokens(loaded.bank),
