@@ -127,10 +127,10 @@ def _is_set_apart(stamp: Stamp, left: str, right: str, leads: bool, is_bracketed
         return is_bracketed or (ends and (leads or left[-1] in SEPARATORS + "("))
     if right and not leads and not is_bracketed and not ends and left[-1] not in "(（":
         return False
-    if right and vocabulary().is_only(right[:2], "deadline"):
+    if not right[:1].isascii() and vocabulary(()).is_only(right[:2], "deadline"):
         return False
     before = left.split()[-1:]
-    return leads or not (before and vocabulary().has(before[0], "deadline"))
+    return leads or not (before and vocabulary(()).has(before[0], "deadline"))
 
 
 def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
