@@ -20,12 +20,14 @@ def check(subject: Subject) -> Iterator[Finding]:
         path = start.files[0].path if start.files else agents.AGENTS
         message = f"{start.agent} never reaches {place}: nothing that it loads names it."
         fix = f"Say in this file that the project's memory is in {place}."
+        if not start.files:
+            fix = f"Create this file, and say in it that the project's memory is in {place}."
         severity: Severity = "warning"
         if start.hidden:
             message += f" It does not load {start.hidden}."
             if path in agents.IMPORTERS and start.hidden == agents.AGENTS:
                 fix = "Add the line `@AGENTS.md` to this file."
-        elif start.agent == "Cline" and bank.format in cline.FORMATS:
+        if start.agent == "Cline" and bank.format in cline.FORMATS:
             message += " The order may be in your global settings, which others lack."
             severity = "info"
         yield Finding("bank-unreached", message, fix, path, severity=severity)

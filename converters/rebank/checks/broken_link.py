@@ -21,8 +21,9 @@ def check(subject: Subject) -> Iterator[Finding]:
     bank = subject.location
     roles = {**subject.agent_files, **(bank.files if bank else {})}
     for path, role in roles.items():
-        is_lesson_index = role is Role.LESSON and path.lower().endswith("/readme.md")
-        if role in (Role.ARCHIVE, Role.SETTINGS) or is_lesson_index:
+        # The index of lessons has a rule of its own.
+        is_index = role is Role.LESSON and path.lower().endswith(("/readme.md", "/index.md"))
+        if role in (Role.ARCHIVE, Role.SETTINGS) or is_index:
             continue
         for line, target in broken_links(subject, path):
             message = f"{target} does not exist."
@@ -35,8 +36,9 @@ def check(subject: Subject) -> Iterator[Finding]:
             else:
                 yield Finding("broken-link", message, _FIX, path, line)
     for path, line, target in dict.fromkeys(x for s in subject.starts for x in s.broken_imports):
-        message = f"The import {target} does not exist."
-        yield Finding("broken-link", message, "Correct the path, or remove the import.", path, line)
+        if not subject.exists(resolve(path, target)):
+            fix = "Correct the path, or remove the import."
+            yield Finding("broken-link", f"The import {target} does not exist.", fix, path, line)
 
 
 def broken_links(subject: Subject, path: str) -> Iterator[tuple[int, str]]:
@@ -49,8 +51,9 @@ def broken_links(subject: Subject, path: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_broken(subject: Subject, path: str, target: str) -> bool:
-    if "." not in target and "/" not in target:
-        return False
+    ending = target.rpartition(".")[2] if "." in target else ""
+    if "/" not in target and not ending.isalnum():
+        return False  # `[text](url)` and `[PDF](item.pdf_url)` are examples or code.
     target = target.replace("\\", "/")
     resolved = resolve(path, target)
     # Agents often write a path from the project's root.

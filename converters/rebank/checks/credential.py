@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
+from rebank.model import Role
 from rebank.text.secrets import find_secrets
 
 _FIX = "Revoke it, and keep the new one outside the bank. Git and .rebank/ may hold copies."
@@ -13,6 +14,8 @@ _FIX = "Revoke it, and keep the new one outside the bank. Git and .rebank/ may h
 
 def check(subject: Subject) -> Iterator[Finding]:
     for path, text in subject.texts.items():
+        if subject.agent_files.get(path) is Role.SETTINGS:
+            continue  # Not memory, and often the very place for a key.
         line, done = 1, 0
         for secret in find_secrets(text):
             line, done = line + text.count("\n", done, secret.start), secret.start

@@ -26,9 +26,12 @@ def _finished(section: Section, words: Vocabulary) -> Iterator[tuple[int, str]]:
     if KEEP.search(section.heading + section.text[:200]):
         return
     reading = classify(section.title, words)
-    if reading.kind is Kind.STANDING and reading.is_sure:
+    if (reading.kind is Kind.STANDING and reading.is_sure) or words.has(section.title, "lasting"):
         return  # Lessons and decisions are told in the past tense, and still hold.
     is_history = section.level > 1 and reading.kind is Kind.HISTORY and reading.is_sure
+    # "Past clients" and "Previous address" are facts; "Previous focus" is history.
+    if words.has(section.title, "past"):
+        is_history &= words.has(section.title, "history", "done", "done_last", "focus", "next")
     if is_history and section.source != section.heading and not OPEN_MARK.search(section.source):
         yield section.line, "This section is about finished work."
         return
@@ -46,7 +49,7 @@ def _finished(section: Section, words: Vocabulary) -> Iterator[tuple[int, str]]:
 
 def _is_past(line: str, words: Vocabulary) -> bool:
     """Whether every sentence opens, or in a verb-last language ends, with a verb of doing."""
-    if words.has(line, "open"):
+    if words.has(line, "open", "lasting"):
         return False
     whole = without_marker(line)
     return any(

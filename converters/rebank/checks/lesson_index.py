@@ -10,7 +10,7 @@ from rebank.checks.findings import Finding
 from rebank.checks.orphan import file_key, named_files
 from rebank.checks.subject import Subject
 from rebank.checks.workspace import is_lesson_index
-from rebank.layouts.openclaw import LESSON_FOLDERS
+from rebank.layouts.openclaw import LESSON_FOLDERS, LESSON_INDEX
 from rebank.model import Role
 from rebank.text.scan import prose_lines_with
 
@@ -21,13 +21,13 @@ _LISTED = re.compile(r"\s*[-*+|] *[*`]{0,3}([\w.-]{1,200}\.md)\b")
 def check(subject: Subject) -> Iterator[Finding]:
     for folder in LESSON_FOLDERS:
         paths = [d.path for d in subject.documents(Role.LESSON) if d.path.startswith(folder)]
-        index = next(filter(is_lesson_index, paths), None)
+        index = max(filter(is_lesson_index, paths), key=str.lower, default=None)  # README wins.
         lessons = [path for path in paths if not is_lesson_index(path)]
         if index:
             yield from _stale_lines(subject, folder, index, lessons)
         elif lessons:
             message = "Missing: without an index, an agent must open every lesson to find one."
-            yield Finding("no-lesson-index", message, _FIX, folder + "README.md")
+            yield Finding("no-lesson-index", message, _FIX, folder + LESSON_INDEX)
 
 
 def _stale_lines(

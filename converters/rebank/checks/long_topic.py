@@ -6,19 +6,21 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.openclaw import TOPIC_LINES
+from rebank.layouts.openclaw import GENERAL_LESSONS, TOPIC_LINES
 from rebank.model import Role
+from rebank.text.kinds import KEEP
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     for lesson in subject.documents(Role.LESSON):
-        if lesson.path.partition("/")[2].lower() != "general.md":
+        if lesson.path.partition("/")[2] != GENERAL_LESSONS:
             continue
         topics = lesson.root.children
-        if len(topics) == 1 and topics[0].level == 1:
-            topics = topics[0].children
+        if topics and topics[0].level == 1:  # The file's title.
+            topics = topics[0].children + topics[1:]
         for topic in topics:
-            if (lines := topic.source.rstrip().count("\n") + 1) > TOPIC_LINES:
+            lines = topic.source.rstrip().count("\n") + 1
+            if lines > TOPIC_LINES and not KEEP.search(topic.heading + topic.text):
                 message = f"This topic has {lines:,} lines; the most that fit is {TOPIC_LINES}."
                 fix = "Run `rebank compact` to give it a file of its own."
                 yield Finding("long-topic", message, fix, lesson.path, topic.line)

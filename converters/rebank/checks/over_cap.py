@@ -35,6 +35,8 @@ def _fix(subject: Subject, file: FileSize) -> str:
         return "Split it into parts, or move the detail to .ai/docs/ and link to it."
     if file.role == Role.INSTRUCTIONS:
         return "Move what is not needed at every start into a file that is read on demand."
+    if file.role == Role.LOG and not openclaw.log_day(file.path):
+        return "Shorten it by hand: with no date in its name, `rebank compact` leaves it alone."
     if bank_format in discovery.IN_PLACE and bank_format != openclaw.FORMAT:
         return "Run `rebank tidy` to choose entries to merge or archive."
     if bank_format not in ("v3", openclaw.FORMAT):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
+from rebank.layouts.wording import MOVED_OUT
 from rebank.model import Role
 from rebank.text.scan import prose_lines_with
 from rebank.text.sentences import without_marker
@@ -31,5 +32,5 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in prose_lines_with(text, [""]):
         key = fold(without_marker(line).removeprefix("[x]"))
-        if len(key.encode()) >= _DISTINCT and not line.startswith("#") and "by rebank" not in key:
+        if len(key.encode()) >= _DISTINCT and not line.startswith(("#", MOVED_OUT)):
             yield number, key

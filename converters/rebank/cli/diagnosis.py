@@ -19,6 +19,7 @@ from rebank.operations.diagnose import Diagnosis
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _SHOWN = 10  # Findings of one rule. Credentials are all shown.
 _SHOWN_OF_MANY = 3  # The largest decisions and logs.
+_LONGEST_NAME = 34  # A longer one has a line to itself.
 _MANY = {Role.DECISION.value: "decision", Role.LOG.value: "log"}
 
 
@@ -80,8 +81,8 @@ def _echo_files(files: Sequence[FileSize]) -> None:
     shown += [file for file in files if file.role == Role.STORY]
     if others := sum(not file.limit and file.role != Role.STORY for file in files):
         rest.append(count(others, "file") + " without a cap")
-    column = min(max((_columns(file.path) for file in shown), default=0), 36)
-    cells = max(6, min(20, width() - column - 58))
+    column = max((n for file in shown if (n := _columns(file.path)) <= _LONGEST_NAME), default=0)
+    cells = max(6, min(20, width() - column - 52))
     for file in shown:
         name = _padded(file.path, column)
         if _columns(name) > column:
@@ -136,7 +137,7 @@ def _echo_side_by_side(results: Mapping[str, Diagnosis]) -> None:
             cells = (_padded(c.get(label, "-"), cell) for c in columns[first : first + abreast])
             echo(f"{label:<16}  {'  '.join(cells)}".rstrip(), bold=not label)
         echo()
-    echo(f"Tokens: {_method(next(iter(results.values())))}")
+    echo(f"Tokens at start ({_method(next(iter(results.values())))}).")
 
 
 def _echo_findings(diagnosis: Diagnosis, strict: bool) -> None:

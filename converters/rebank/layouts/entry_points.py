@@ -21,6 +21,7 @@ class Setup(NamedTuple):
     passed_over: Sequence[str] = ()  # Files that an owner may expect it to load.
     hops: int = 0
     file_cap: Cap | None = None
+    other_modes: Sequence[str] = ()  # Files that it loads in a mode other than its default.
 
 
 class _Project:
@@ -47,14 +48,22 @@ class _Project:
 
 def setups(
     paths: Collection[str], read: Callable[[str], str | None], bank_format: str
-) -> Iterator[Setup]:
-    """An agent counts if it has a file of its own, or if the bank is of its kind."""
+) -> list[Setup]:
+    """An agent counts if the project has a file that it opens."""
     project = _Project(paths, read)
     shared = project.files(AGENTS)
+    found = list(_with_own_files(project, shared))
+    # Cline needs no file of its own, so its bank may be the only sign of it.
+    if bank_format == "cline" and all(setup.agent == CODEX for setup in found):
+        found.append(Setup("Cline", shared))
+    return found
+
+
+def _with_own_files(project: _Project, shared: list[str]) -> Iterator[Setup]:
     yield from _claude(project, shared)
     if entries := project.files("AGENTS.override.md") or shared:
         yield Setup(CODEX, entries, [path for path in shared if path not in entries])
-    yield from _cline_family(project, shared, bank_format)
+    yield from _cline_family(project, shared)
     if project.has(".cursor/", ".cursorrules"):
         rules = project.below(".cursor/rules/", endings=(".mdc", ".md"))
         always = [p for p in rules if p.endswith(".mdc") and project.says(p, "alwaysApply: *true")]
@@ -82,23 +91,23 @@ def _claude(project: _Project, shared: list[str]) -> Iterator[Setup]:
         yield Setup("Claude Code", [*(own or shared), *rules], shared if own else (), hops=4)
 
 
-def _cline_family(project: _Project, shared: list[str], bank_format: str) -> Iterator[Setup]:
+def _cline_family(project: _Project, shared: list[str]) -> Iterator[Setup]:
     on_demand = (".clinerules/workflows/", ".clinerules/hooks/", ".clinerules/skills/")
     rules = [*project.files(".clinerules"), *project.below(".clinerules/", ".cline/rules/")]
     rules = [path for path in rules if not path.startswith(on_demand)]
-    has_roo = project.has(".roo/", ".roorules", ".roomodes", ".clinerules-")
-    has_kilo = project.has(".kilocode/", ".kilocoderules")
-    if rules or (bank_format == "cline" and not has_roo and not has_kilo):
+    if rules:
         yield Setup("Cline", [*rules, *shared])
-    if has_roo:
+    if project.has(".roo/", ".roorules", ".roomodes", ".clinerules-"):
         # Each mode has rules of its own. Code is the default mode.
         folder = project.below(".roo/rules/", endings=("",))
         general = folder or project.files(".roorules") or project.files(".clinerules")
         mode = project.below(".roo/rules-code/", endings=("",))
         mode = mode or project.files(".roorules-code") or project.files(".clinerules-code")
         entries = [*project.files(".roo/system-prompt-code"), *mode, *general, *shared]
-        yield Setup("Roo", entries, project.files(".roorules") if folder else ())
-    if has_kilo:
+        modes = (".roomodes", ".roo/system-prompt", ".roo/rules-", ".roorules-", ".clinerules-")
+        silenced = project.files(".roorules") if folder else []
+        yield Setup("Roo", entries, silenced, other_modes=project.below(*modes, endings=("",)))
+    if project.has(".kilocode/", ".kilocoderules"):
         general = project.below(".kilocode/rules/") or project.files(".kilocoderules")
         yield Setup("Kilo", [*general, *shared])
 

@@ -102,9 +102,12 @@ def _openclaw_files(
             load = _limited(path, text, Cap(left, total.unit), cut)
         left -= total.size(load.text)
         yield load
-    for path, role in bank.files.items():
-        if role is Role.LOG and (day := openclaw.log_day(path)) and 0 <= (today - day).days < 2:
-            yield Load(path, "order", read(path) or "")
+    logs = {p: openclaw.log_day(p) for p, role in bank.files.items() if role is Role.LOG}
+    recent = [path for path, day in logs.items() if day and 0 <= (today - day).days < 2]
+    ordered = (resolve("", name) for name in orders.ordered_files(read(agents.AGENTS) or ""))
+    for path in dict.fromkeys([*recent, *ordered]):
+        if path not in openclaw.STARTUP and (text := read(path)) is not None:
+            yield Load(path, "order", text)
 
 
 def _codex_chains(paths: Collection[str], read: Read) -> Iterator[Load]:
@@ -139,6 +142,9 @@ class _Follower:
                     files[path] = Load(path, "order", self._read(path) or "")
                     queue.append(files[path])
         is_reached = any(self._leads_to_bank(load.path, load.text) for load in queue)
+        is_reached |= any(self._leads_to_bank(p, self._read(p) or "") for p in setup.other_modes)
+        # A file that cannot be read has a finding of its own, and may well name the bank.
+        is_reached |= any(self._read(path) is None for path in setup.entries)
         passed = (p for p in setup.passed_over if self._leads_to_bank(p, self._read(p) or ""))
         return Start(setup.agent, queue, is_reached, next(passed, ""), broken)
 

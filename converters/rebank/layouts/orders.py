@@ -12,6 +12,7 @@ _CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。；])")
 _ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]) ")
 _QUOTES = str.maketrans(dict.fromkeys("`*\"'()[]<>,:;|@（）「」，：、", " "))
 _LISTS = ("read_verb", "follow_verb", "conditional", "not_now", "at_start")
+_GUIDES = ("AGENTS.md", "CLAUDE.md", "-instructions.md", ".ai/rules.md")
 _LONGEST_LIST = 30  # Lines between an item and the sentence that introduces it.
 
 
@@ -28,14 +29,16 @@ def ordered_files(text: str) -> Iterator[str]:
     lines = text.split("\n")
     for number, line in prose_lines_with(text, [".md"]):
         introduction = _introduction(lines, number - 1)
-        for names, said in _statements(line[:_LONGEST_LINE]):
-            # "See X.md" is an offer, unless X is another agent's instructions.
-            keys = {hit.key for hit in phrases(*_LISTS).hits(f"{introduction} {said}", *_LISTS)}
+        for names, clauses in _statements(line[:_LONGEST_LINE]):
+            keys = _keys(introduction)
+            for clause in clauses:
+                keys |= _keys(clause)
+                if "read_verb" in _keys(clause):
+                    break  # What follows the order is about something else.
             if keys.isdisjoint(("conditional", "not_now")):
-                for name in names:
-                    is_guide = name.endswith(("AGENTS.md", "CLAUDE.md", "-instructions.md"))
-                    if "read_verb" in keys or (is_guide and "follow_verb" in keys):
-                        yield name
+                # "See X.md" is an offer, unless X holds an agent's instructions.
+                guides = [name for name in names if name.endswith(_GUIDES)]
+                yield from names if "read_verb" in keys else guides * ("follow_verb" in keys)
 
 
 def whole_bank_order(text: str) -> int | None:
@@ -56,17 +59,21 @@ def names_a_bank(text: str) -> bool:
     )
 
 
-def _statements(line: str) -> list[tuple[list[str], str]]:
-    """Each clause's file names and its other words. A clause without names goes on the last."""
-    found: list[tuple[list[str], str]] = []
+def _keys(text: str) -> set[str]:
+    return {hit.key for hit in phrases(*_LISTS).hits(text, *_LISTS)}
+
+
+def _statements(line: str) -> list[tuple[list[str], list[str]]]:
+    """The file names of each clause, with its other words and the nameless clauses after it."""
+    found: list[tuple[list[str], list[str]]] = []
     for clause in _CLAUSE_END.split(line):
         names = _names(clause)
         for name in names:
             clause = clause.replace(name, " ")
         if names:
-            found.append((names, clause))
+            found.append((names, [clause]))
         elif found:
-            found[-1] = (found[-1][0], f"{found[-1][1]} {clause}")
+            found[-1][1].append(clause)
     return found
 
 

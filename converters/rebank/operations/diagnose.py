@@ -5,8 +5,9 @@ from __future__ import annotations
 import datetime
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rebank.checks import run_checks
@@ -24,7 +25,7 @@ from rebank.readers import READERS
 from rebank.readers.files import read_text
 from rebank.store.project import PRIVATE, Folder
 from rebank.store.worktree import Worktree
-from rebank.text.secrets import find_secrets, hide
+from rebank.text.secrets import find_secrets, hide, mark_of
 
 if TYPE_CHECKING:
     from rebank.checks.workspace import Workspace
@@ -232,10 +233,14 @@ def _agent_load(
 
 def _hider(subject: Subject, findings: list[Finding]) -> Callable[[str], str]:
     """A link or a file's name, such as a decision's slug, can repeat a credential."""
-    texts: Mapping[str, str] = subject.texts
+    texts = subject.texts
     holders = {finding.path for finding in findings if finding.code == "credential"}
-    known = {texts[p][s.start : s.end] for p in holders for s in find_secrets(texts[p])}
-    return lambda text: hide(text, known)
+    marks = {mark_of(texts[p][s.start : s.end]) for p in holders for s in find_secrets(texts[p])}
+    names = [*texts, *(file.path for start in subject.starts for file in start.files)]
+    said = (f"{finding.path} {finding.message} {finding.fix}" for finding in findings)
+    if not marks and not find_secrets("\n".join([*names, *said])):
+        return str
+    return cache(lambda text: hide(text, marks))
 
 
 def _interruptions(root: str) -> Iterable[Finding]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rebank.text.scan import lower_in_place, stems
 
 HIDDEN = "[hidden]"
+_MARK_SIZES = range(6, 15)
 # How each issuer's keys start, what such a key is, and the rest of its form. A pattern is compiled
 # only when a word starts that way, so a clean bank pays for none.
 _ISSUED = (
@@ -56,16 +57,26 @@ def find_secrets(text: str) -> list[Secret]:
     return found
 
 
-def hide(text: str, known: Collection[str] = ()) -> str:
-    """The text without credentials: its own, and `known` ones, also as a file's slug has them."""
+def hide(text: str, marks: Collection[str] = ()) -> str:
+    """The text without its credentials, and without each word that holds one of the `marks`."""
     for secret in reversed(find_secrets(text)):
         text = text[: secret.start] + HIDDEN + text[secret.end :]
-    for value in known:
-        start = re.escape(re.sub(r"[\W_]+", "-", value[:16]).strip("-")).replace(r"\-", r"[\W_]+")
-        text = text.replace(value, HIDDEN)
-        if len(start) >= 8:
-            text = re.sub(rf"(?i){start}[\w-]*", HIDDEN, text)
-    return text
+
+    def unless_marked(word: re.Match[str]) -> str:
+        bare = _bare(word[0])
+        starts = (bare[n : n + size] for n in range(len(bare)) for size in _MARK_SIZES)
+        return HIDDEN if any(start in marks for start in starts) else word[0]
+
+    return re.sub(r"[^\s/]+", unless_marked, text) if marks else text
+
+
+def mark_of(secret: str) -> str:
+    """What is left of a credential's start in any spelling, such as a file's slug."""
+    return _bare(secret)[: _MARK_SIZES[-1]]
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _positions(text: str, needle: str) -> Iterator[int]:
@@ -78,7 +89,7 @@ def _positions(text: str, needle: str) -> Iterator[int]:
 def _issued(text: str) -> Iterator[Secret]:
     for prefixes, kind, rest in _ISSUED:
         for prefix in prefixes:
-            for start in _positions(text, prefix):
+            for start in _positions(text, prefix) if prefix in text else ():
                 before = text[start - 1 : start]
                 if before.isascii() and before.isalnum():
                     continue
@@ -101,7 +112,7 @@ def _by_form(text: str) -> Iterator[Secret]:
 def _labelled(text: str) -> Iterator[Secret]:
     lower = lower_in_place(text)
     for label in stems("secret_label"):
-        for position in _positions(lower, label):
+        for position in _positions(lower, label) if label in lower else ():
             end = position + len(label)
             if not any(sign in text[end : end + 5] for sign in ":=："):
                 continue
@@ -116,7 +127,7 @@ def _looks_random(value: str) -> bool:
         return False
     if any(mark in value for mark in ("(", "[", "://")) or value.startswith(("/", "./", "~", "@")):
         return False
-    if re.fullmatch(r"0x[0-9a-fA-F]{40}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", value):
-        return False  # A token's address on a blockchain, or a variable.
+    if re.fullmatch(r"0x[0-9a-fA-F]{40}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[\d,.]+[a-z]+", value):
+        return False  # A token's address on a blockchain, a variable, or an amount.
     pieces = re.split(r"[-_./:]", value)
     return any(len(piece) >= 7 and not piece.isalpha() and not piece.isdigit() for piece in pieces)
