@@ -14,7 +14,7 @@ from rebank.errors import InputError
 def token_counter(name: str) -> Callable[[str], int]:
     """A function that counts a text's tokens. A name is downloaded; no text leaves the machine."""
     try:
-        from tokenizers import Tokenizer  # type: ignore[import-untyped, unused-ignore]
+        from tokenizers import Tokenizer
     except ImportError:
         raise InputError(
             "--tokenizer needs an optional package. Run `pip install 'rebank[tokenizers]'`."
@@ -22,22 +22,29 @@ def token_counter(name: str) -> Callable[[str], int]:
     path = os.path.join(name, "tokenizer.json") if os.path.isdir(name) else name
     is_file = os.path.exists(name) or name.endswith(".json") or name.startswith((".", os.sep))
     try:
-        # Its stubs lack most methods.
-        tokenizer: Any = Tokenizer.from_file(path) if is_file else Tokenizer.from_pretrained(name)
+        loaded = Tokenizer.from_file(path) if is_file else Tokenizer.from_pretrained(name)
+        encoder = _encoder(loaded)
     except Exception as error:  # The library raises nothing narrower.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise InputError(
             f"--tokenizer: {name} cannot be loaded: {cause}. "
             "Give a tokenizer.json, or the name of a model that has one."
         ) from None
-    # Many tokenizers are saved with their model's window, which would cap every count.
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
 
     def count(text: str) -> int:
         try:
-            return len(tokenizer.encode(text, add_special_tokens=False))
+            return len(encoder.encode(text, add_special_tokens=False).ids)
         except Exception as error:
             raise InputError(f"--tokenizer: {name} cannot encode the bank: {error}.") from None
 
     return count
+
+
+def _encoder(tokenizer: Any) -> Any:
+    """Many tokenizers are saved with their model's window, which would cap every count."""
+    if hasattr(tokenizer, "compile"):  # From version 1.0 on.
+        tokenizer.truncation = tokenizer.padding = None
+        return tokenizer.compile()
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
