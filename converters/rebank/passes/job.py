@@ -14,6 +14,9 @@ from rebank.text.encoding import join_blocks
 from rebank.text.outline import make_document, with_text
 from rebank.text.words import Vocabulary
 
+# Added to the path of a log, it names the open questions that were taken out of that log.
+OPEN_WORK = "#open"
+
 
 @dataclass(frozen=True, slots=True)
 class Job:

@@ -10,7 +10,7 @@ from rebank.layouts import cline, v3, wording
 from rebank.layouts.caps import Cap
 from rebank.layouts.location import relative_to
 from rebank.model import Bank, Document, Note, Placement, Role, Section
-from rebank.passes.job import FreeNames, Job, appended, retired, with_document
+from rebank.passes.job import OPEN_WORK, FreeNames, Job, appended, retired, with_document
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, link_to, needed_definitions, relink
@@ -26,7 +26,7 @@ def destinations(bank: Bank, source: Collection[str]) -> dict[str, str]:
     for document in bank.documents:
         path, role = document.path, document.role
         if role is Role.STORY:
-            moves[path] = v3.STORY
+            moves[path], moves[path + OPEN_WORK] = v3.STORY, v3.ROADMAP
         elif role in v3.PATHS and path != v3.PATHS[role]:
             moves[path] = v3.PATHS[role]
         elif path in source and role is Role.ARCHIVE:
@@ -56,7 +56,15 @@ def place(bank: Bank, job: Job) -> Bank:
             role = Role.ROADMAP if document.role is Role.TASKS else Role.ARCHITECTURE
             links[role].append(v3.DOCS + top + slash)
     for role in v3.PATHS:
-        bank = _merge(bank, role, [d for d in incoming if d.role is role], links, job)
+        bank = _merge(
+            bank,
+            role,
+            sorted(
+                (d for d in incoming if d.role is role), key=lambda d: d.path.endswith(OPEN_WORK)
+            ),
+            links,
+            job,
+        )
     return bank
 
 

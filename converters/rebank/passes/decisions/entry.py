@@ -15,9 +15,9 @@ from rebank.text.stock import is_stock, stock
 from rebank.text.words import Vocabulary
 
 _ORDINAL = re.compile(r"(?:\d{1,4}[.)、]|\d{1,3}(?:\.\d{1,3})+\.?|#\d{1,4}[:.]?)\s+(?=\S)")
-_RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?\d{1,4}\b")
+_RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
 _LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
-_BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\.{3}|…")
+_BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
 _LONGEST_HEADING = 200
 _FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
 
@@ -200,14 +200,25 @@ def _is_footer(line: str, words: Vocabulary) -> bool:
 def _is_template(entry: Entry, body: str, words: Vocabulary) -> bool:
     stamp, title = entry.opener.stamp, entry.opener.title
     is_dated = stamp is not None and stamp.precision != "placeholder"
-    if not is_dated and entry.heading and words.is_only(title, "template"):
+    name = _RECORD_NUMBER.sub("", _without_decision_label(plain_title(title), words))
+    is_blank = not _has_letters(_BLANK_TO_FILL.sub("", name))
+    if (
+        is_blank
+        and name.strip(": ").endswith(("]", "}}"))
+        and not is_generic(title, words)
+        and not is_dated
+    ):
         return True
-    if not all(_is_filler(line, words) for line in body.split("\n")):
+    lines = body.split("\n")
+    is_own_opener = bool(stamp) and not entry.heading and not body.startswith("|")
+    if not all(_is_filler(line, words) for line in lines[is_own_opener:]):
         return False
-    is_blank = not _has_letters(_BLANK_TO_FILL.sub("", _without_decision_label(title, words)))
-    if is_dated:
-        return is_blank or is_generic(title, words) or words.has(title, "footer")
-    return True
+    is_nameless = is_blank or is_generic(title, words) or words.has(title, "footer")
+    filled = [split_label(line)[0] for line in lines[is_own_opener:] if _has_letters(line)]
+    dates = sum(words.is_only(label, "date") for label in filled)
+    # A title is enough, also after the `YYYY-MM-DD` of an agent that cannot tell the time.
+    is_title_only = len(filled) == dates and (stamp is not None or dates > 0)
+    return is_nameless or not (is_dated or is_title_only) or is_stock(title, stock("templates"))
 
 
 def _is_filler(line: str, words: Vocabulary) -> bool:

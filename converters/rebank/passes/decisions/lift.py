@@ -10,10 +10,10 @@ from rebank.model import Bank, Decision, Document, Placement, Role
 from rebank.passes.decisions.entry import Entry, to_decision
 from rebank.passes.decisions.log import LogCutter
 from rebank.passes.decisions.sections import SectionLifter
-from rebank.passes.job import Job, map_documents, retired, rewritten
+from rebank.passes.job import OPEN_WORK, Job, map_documents, retired, rewritten
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
-from rebank.text.outline import outline
+from rebank.text.outline import make_document, outline
 
 
 def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
@@ -24,9 +24,10 @@ def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
         if document.path not in paths:
             return [document]
         if document.role is Role.STORY:
-            decisions, leftover = _cut_log(document, job)
+            decisions, open_work, leftover = _cut_log(document, job)
             lifted.extend(decisions)
-            return retired(document.path, leftover)
+            questions = make_document(document.path + OPEN_WORK, Role.ROADMAP, open_work)
+            return [questions] * bool(open_work) + retired(document.path, leftover)
         lifter = SectionLifter(document.root, job)
         if not lifter.entries:
             return [document]
@@ -47,13 +48,13 @@ def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
     )
 
 
-def _cut_log(document: Document, job: Job) -> tuple[list[Decision], str]:
+def _cut_log(document: Document, job: Job) -> tuple[list[Decision], str, str]:
     marked, rest, marks = decision_file.parse_entries(document.path, document.text)
     cutter = LogCutter(outline(rest, is_file=True) if marked else document.root, job)
     decisions, leftover = _decisions(document, cutter.entries, job)
     lines = (text if text.endswith("\n") else text + "\n" for text in cutter.leftover if text)
     ordered = sorted(marked + decisions, key=lambda d: d.span.start if d.span else 0)
-    return ordered, "".join(lines) + leftover + marks
+    return ordered, join_blocks(*cutter.open_work), "".join(lines) + leftover + marks
 
 
 def _decisions(document: Document, entries: list[Entry], job: Job) -> tuple[list[Decision], str]:

@@ -8,19 +8,17 @@ from collections.abc import Iterator
 from rebank.model import Section
 from rebank.passes.decisions.entry import (
     Entry,
-    announces_decision,
-    date_field,
     is_field,
-    is_generic,
-    is_named,
 )
+from rebank.passes.decisions.shapes import LONG_INTRODUCTION, Shapes
 from rebank.passes.decisions.table import read_table
 from rebank.passes.job import Job
-from rebank.text.dates import Opener, Stamp, read_opener
+from rebank.text.dates import PLACEHOLDER, Opener, Stamp, read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences
-from rebank.text.sentences import RULE, labels, split_label, without_marker
+from rebank.text.sentences import RULE, labels, plain_title, split_label, without_marker
 from rebank.text.stock import is_stock, stock
+from rebank.text.words import fold
 
 # The only lines of a body that can open an entry, or be no part of one. Others are never read.
 _TELLING = re.compile(
@@ -30,18 +28,18 @@ _TELLING = re.compile(
     re.M,
 )
 _BULLET = re.compile(r"[-*+]\s|\d{1,4}\.\s")
-_NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
-_LONG_INTRODUCTION = 300
 
 
 class LogCutter:
-    """Walks a log once. Afterwards each line is in one of `entries`, or in `leftover`."""
+    """Walks a log once. Afterwards each line is in `entries`, `open_work` or `leftover`."""
 
     def __init__(self, root: Section, job: Job) -> None:
         self._job, self._words = job, job.words
+        self._shapes = Shapes(job)
         self._stock = stock("context-bank", "templates")
         self.entries: list[Entry] = []
         self.leftover: list[str] = []
+        self.open_work: list[str] = []
         self._current: Entry | None = None
         self._loose: list[Entry] = []  # Text under a heading that only groups entries.
         self._group: list[Entry] = []  # Entries that share one run of field headings.
@@ -49,7 +47,11 @@ class LogCutter:
         self._field = ""  # The heading above the text at hand, if it is a field's.
         sections = list(root.walk())
         dates: list[tuple[int, Stamp]] = []
+        resume = 0
         for index, section in enumerate(sections):
+            if index < resume or self._sets_aside(section):
+                resume = max(resume, index + sum(1 for _ in section.walk()))
+                continue
             while dates and dates[-1][0] >= section.level:
                 dates.pop()
             self._enclosing = dates[-1][1] if dates else None
@@ -61,120 +63,50 @@ class LogCutter:
             self._read_text(section)
         self._settle_loose_text()
 
+    def _sets_aside(self, section: Section) -> bool:
+        """Take a whole section that is no part of any entry."""
+        entry = self._current
+        if entry and self._shapes.is_titled(entry) and section.level > entry.level:
+            return False
+        is_part = (
+            entry
+            and is_field(section.title, self._words)
+            and not self._words.has(section.title, "footer")
+        )
+        if section.level < 2 or is_part:
+            return False
+        if self._shapes.is_aside(section):
+            self.leftover.append(section.source)
+        elif self._shapes.is_open_work(section) and (
+            not entry
+            or self._words.has(section.title, "decisions")
+            or self._shapes.is_titled(entry)
+        ):
+            self.open_work.append(section.source)
+        else:
+            return False
+        self._current = None
+        return True
+
     def _read_heading(self, section: Section, following: Section, is_first: bool) -> Stamp | None:
         """Place a heading. Returns its date if it only groups the entries below it."""
         opener = read_opener(section.title, self._job.date_order)
         self._field = ""
-        if self._current and self._continues(self._current, section, opener, following):
+        if self._current and self._shapes.continues(self._current, section, opener, following):
             self._current.body.append(section.heading)
             self._current.headings.append((section.level, section.title))
             self._field = section.heading if is_field(section.title, self._words) else ""
             return None
-        if not section.level or self._groups(section, opener, is_first):
+        if not section.level or self._shapes.groups(section, opener, is_first):
             self._current = None
             self._loose.append(Entry(section.line, opener, section.heading, section.level))
             return opener.stamp
         self._open(Entry(section.line, opener, section.heading, section.level))
         return None
 
-    def _continues(
-        self, entry: Entry, section: Section, opener: Opener, following: Section
-    ) -> bool:
-        """Whether a heading is a part of the entry at hand."""
-        words, title = self._words, section.title
-        is_titled = self._is_titled(entry)
-        if opener.stamp and opener.leads and opener.title and not is_field(opener.title, words):
-            return False
-        if is_titled and section.level > entry.level:
-            return True
-        if is_generic(opener.title, words):
-            return not opener.stamp and self._awaits_decision(entry)
-        if is_field(title, words):
-            return not (entry.heading and entry.opener.title == title)
-        if announces_decision(title, words):
-            return self._awaits_decision(entry) and not entry.heading
-        if is_titled:
-            return False
-        levels = [level for level, _ in entry.headings] + [entry.level] * bool(entry.heading)
-        if levels and section.level > min(levels):
-            return True
-        leads_in = not section.text.strip() and is_generic(following.title, words)
-        is_outer = not levels or section.level < min(levels)
-        starts_another = opener.stamp or leads_in or self._is_entry(section)
-        return not starts_another and not (is_outer and self._groups(section, opener, False))
-
-    def _awaits_decision(self, entry: Entry) -> bool:
-        """Whether an entry has had only its title and its background so far."""
-        titles = [title for _, title in entry.headings] + [entry.opener.title] * bool(entry.heading)
-        if any(is_generic(title, self._words) for title in titles):
-            return False
-        if entry.headings or is_field(entry.opener.title, self._words):
-            return not any(self._words.has(title, "settled") for title in titles)
-        lines = "".join(entry.body).strip().split("\n")[0 if entry.heading else 1 :]
-        fields = (split_label(line)[0] for line in lines if line.strip())
-        return all(self._words.is_only(label, "date", "status") for label in fields)
-
-    def _is_titled(self, entry: Entry) -> bool:
-        """Whether an entry opens with a heading of its own, which holds all that is below it."""
-        opener = entry.opener
-        return bool(entry.heading) and (is_named(opener) or not self._is_part_name(opener.title))
-
-    def _is_part_name(self, title: str) -> bool:
-        return is_generic(title, self._words) or is_field(title, self._words)
-
-    def _is_entry(self, section: Section) -> bool:
-        """Whether a section with an undated heading shows by itself that it is an entry."""
-        if announces_decision(section.title, self._words) or date_field(section.text, self._job):
-            return True
-        names = labels(section.text) + [child.title for child in section.children]
-        return any(self._words.is_only(name, "settled") for name in names)
-
-    def _groups(self, section: Section, opener: Opener, is_first: bool) -> bool:
-        """Whether a heading is a file's title, a month or a topic, and not an entry."""
-        words, title = self._words, opener.title
-        if self._is_part_name(title) or announces_decision(title, words):
-            return False
-        if words.is_only(title, "template"):
-            return False
-        is_log = words.has(title, "log", "decisions") and words.is_only(
-            title, "log", "decisions", "filler", "past", "history_hint"
-        )
-        if not opener.stamp and (is_log or (is_first and section.level == 1)):
-            return is_log or not date_field(section.text, self._job) or bool(section.children)
-        children = [child for child in section.children if not is_field(child.title, words)]
-        if not any(char.isalpha() for char in title) or is_log:
-            is_one = len(children) == 1 and is_generic(children[0].title, words)
-            has_entries = bool(children) and not is_one and not section.text.strip()
-            return has_entries or self._lists_entries(section)
-        if opener.stamp:
-            return sum(announces_decision(child.title, words) for child in children) > 1
-        if len(section.text.strip()) > _LONG_INTRODUCTION or self._is_entry(section):
-            many = sum(is_generic(child.title, words) for child in children) > 1
-            return many or self._lists_entries(section)
-        return self._lists_entries(section) or any(
-            read_opener(child.title).stamp or self._is_entry(child) or _NUMBERED.match(child.title)
-            for child in children
-        )
-
-    def _lists_entries(self, section: Section) -> bool:
-        """Whether a section's text is a run of dated lines."""
-        lines = [x for x in section.text[:20_000].split("\n") if x.strip() and not x[0].isspace()]
-        dated = [self._dated(line) is not None for line in lines[:20]]
-        return bool(dated) and dated[0] and (sum(dated) > 1 or not read_opener(section.title).stamp)
-
-    def _dated(self, line: str) -> Opener | None:
-        opener = read_opener(without_marker(line[:2000]), self._job.date_order)
-        stamp = opener.stamp
-        if not stamp or not opener.leads or line.startswith((">", "|")):
-            return None
-        # "2026-01-01 was the launch." is a sentence, where a line break may leave it.
-        rest = " ".join(without_marker(line[:2000]).replace("**", "").split())[stamp.end :]
-        is_apart = not rest[:1].isspace() or not rest.lstrip()[:1].islower() or stamp.time
-        return opener if is_apart else None
-
     def _read_text(self, section: Section) -> None:
         text, done, line = section.text, 0, section.text_line
-        if self._current is None or self._is_part_name(self._current.opener.title):
+        if self._current is None or self._shapes.is_part_name(self._current.opener.title):
             self._group = self._group if self._field else []
         for match in outside_fences(_TELLING, text):
             if match.start() < done:
@@ -199,7 +131,7 @@ class LogCutter:
                     self._open(row)
                 self._current = None
                 return size
-        elif opener := self._dated(line):
+        elif opener := self._shapes.dated(line):
             self._read_stamp(line, opener, number)
         elif self._opens_with_label(line):
             self._open(Entry(number, Opener(None, "")))
@@ -225,11 +157,12 @@ class LogCutter:
     def _read_stamp(self, line: str, opener: Opener, number: int) -> None:
         entry, stamp = self._current, opener.stamp
         if entry is None or stamp is None:
-            self._open(Entry(number, opener))
+            if not self._dates_the_file(line):
+                self._open(Entry(number, opener))
             return
         is_bullet = bool(_BULLET.match(line))
         own = entry.opener.stamp
-        if self._is_titled(entry):
+        if self._shapes.is_titled(entry):
             # A dated bullet under a titled heading is a detail of that entry.
             is_bracketed = without_marker(line).lstrip("*").startswith("[")
             is_other_day = is_bracketed and stamp.time and (not own or own.date != stamp.date)
@@ -238,6 +171,16 @@ class LogCutter:
                 self._open(Entry(number, opener))
         elif not self._joins_group(entry, opener, is_bullet):
             self._open(Entry(number, opener), self._group)
+
+    def _dates_the_file(self, line: str) -> bool:
+        """A bare timestamp that ends the introduction says when the log was begun."""
+        loose = self._loose[-1]
+        above = loose.body[-1][-400:].split("\n")[-2] if loose.body and not self.entries else ""
+        is_prose = (
+            above.rstrip().endswith((".", "。"))
+            and above == without_marker(above) + above[len(above.rstrip()) :]
+        )
+        return loose.level < 2 and is_prose and line[0].isdigit()
 
     def _joins_group(self, entry: Entry, opener: Opener, is_bullet: bool) -> bool:
         """Under `Decision` and `Rationale` headings, the lines of one entry share a timestamp."""
@@ -293,12 +236,35 @@ class LogCutter:
             own = list(self._owners_lines(entry))
             text = "".join(own).strip()
             is_list = any(_BULLET.match(line) for line in own)
-            if text and (is_list or len(text) > _LONG_INTRODUCTION or not has_entries):
+            is_guide = has_entries and (
+                bool(PLACEHOLDER.search(text))
+                or any(self._words.is_only(label, "template") for label in labels(text))
+            )
+            if (
+                text
+                and not is_guide
+                and (is_list or len(text) > LONG_INTRODUCTION or not has_entries)
+            ):
                 entry.body = own
                 self.entries.append(entry)
             else:
                 self.leftover += [entry.heading, *own]
+        self._drop_index_rows()
         self.entries.sort(key=lambda entry: entry.line)
+
+    def _drop_index_rows(self) -> None:
+        """A table row that names another entry of the log is an index, not a decision."""
+        rows = [
+            entry
+            for entry in self.entries
+            if not entry.heading and "".join(entry.body[:1]).startswith("|")
+        ]
+        titles = (split_label(e.opener.title) for e in self.entries if e.heading) if rows else ()
+        names = {fold(part) for label, rest in titles for part in (rest, f"{label} {rest}")} - {""}
+        index = [row for row in rows if fold(plain_title(row.opener.title)) in names]
+        self.leftover += [text for row in index for text in row.body]
+        dropped = set(map(id, index))
+        self.entries = [entry for entry in self.entries if id(entry) not in dropped]
 
     def _owners_lines(self, entry: Entry) -> Iterator[str]:
         for line in split_lines("".join(entry.body)):

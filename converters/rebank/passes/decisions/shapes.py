@@ -1,0 +1,151 @@
+"""What a heading or a line of a log is: a new entry, a part of one, a group, or an aside."""
+
+from __future__ import annotations
+
+import re
+
+from rebank.model import Section
+from rebank.passes.decisions.entry import (
+    Entry,
+    announces_decision,
+    date_field,
+    is_field,
+    is_generic,
+    is_named,
+)
+from rebank.passes.job import Job
+from rebank.text.dates import Opener, read_opener
+from rebank.text.sentences import labels, split_label, without_marker
+
+LONG_INTRODUCTION = 300
+_NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
+
+
+class Shapes:
+    """The questions that the cutter of a log asks."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._words = job, job.words
+
+    def is_aside(self, section: Section) -> bool:
+        """Whether a section is a template, a guide, an index or a footer."""
+        words, title = self._words, section.title
+        if not words.has(title, "template", "footer") or announces_decision(title, words):
+            return False
+        around = ("decision", "decisions", "log", "filler", "later", "template_filler")
+        is_named_so = words.is_only(title, "template", "footer", *around)
+        return is_named_so and not read_opener(title).stamp and not self._holds_entries(section)
+
+    def is_open_work(self, section: Section) -> bool:
+        """Whether a section lists the decisions that are still to be made."""
+        words, title = self._words, section.title
+        if not words.has(title, "blockers", "open", "later"):
+            return False
+        if not words.has(title, "decisions", "blockers"):
+            return False
+        keys = ("blockers", "open", "later", "next", "decisions", "standing", "filler")
+        is_named_so = words.is_only(title, *keys) and not read_opener(title).stamp
+        return is_named_so and not self._holds_entries(section)
+
+    def _holds_entries(self, section: Section) -> bool:
+        """Agents append real entries below whatever heading comes last."""
+        lines = (line for line in section.source.split("\n")[1:] if line.startswith(("#", "[")))
+        stamps = (read_opener(line.lstrip("# ")).stamp for line in lines)
+        fields = (
+            date_field(below.text, self._job) for below in section.walk() if below is not section
+        )
+        return any(stamp and stamp.date for stamp in (*stamps, *fields))
+
+    def continues(self, entry: Entry, section: Section, opener: Opener, following: Section) -> bool:
+        """Whether a heading is a part of the entry at hand."""
+        words, title = self._words, section.title
+        is_titled = self.is_titled(entry)
+        if opener.stamp and opener.leads and opener.title and not is_field(opener.title, words):
+            return False
+        if is_titled and section.level > entry.level:
+            return True
+        if is_generic(opener.title, words):
+            return not opener.stamp and self._awaits_decision(entry)
+        if is_field(title, words):
+            is_again = bool(entry.heading) and entry.opener.title == title
+            return not is_again and not (is_titled and opener.stamp)
+        if announces_decision(title, words):
+            return self._awaits_decision(entry) and not entry.heading
+        if is_titled and sum(level <= entry.level for level, _ in entry.headings) < 2:
+            return False
+        levels = [level for level, _ in entry.headings] + [entry.level] * bool(entry.heading)
+        if levels and section.level > min(levels):
+            return True
+        leads_in = not section.text.strip() and is_generic(following.title, words)
+        is_outer = not levels or section.level < min(levels)
+        starts_another = opener.stamp or leads_in or self._is_entry(section)
+        return not starts_another and not (is_outer and self.groups(section, opener, False))
+
+    def _awaits_decision(self, entry: Entry) -> bool:
+        """Whether an entry has had only its title and its background so far."""
+        titles = [title for _, title in entry.headings] + [entry.opener.title] * bool(entry.heading)
+        if any(is_generic(title, self._words) for title in titles):
+            return False
+        if entry.headings or is_field(entry.opener.title, self._words):
+            return not any(self._words.has(title, "settled") for title in titles)
+        lines = "".join(entry.body).strip().split("\n")[0 if entry.heading else 1 :]
+        fields = (split_label(line)[0] for line in lines if line.strip())
+        return all(self._words.is_only(label, "date", "status") for label in fields)
+
+    def is_titled(self, entry: Entry) -> bool:
+        """Whether an entry opens with a heading of its own, which holds all that is below it."""
+        opener = entry.opener
+        if opener.stamp and not is_generic(opener.title, self._words):
+            return bool(entry.heading)
+        return bool(entry.heading) and (is_named(opener) or not self.is_part_name(opener.title))
+
+    def is_part_name(self, title: str) -> bool:
+        return is_generic(title, self._words) or is_field(title, self._words)
+
+    def _is_entry(self, section: Section) -> bool:
+        """Whether a section with an undated heading shows by itself that it is an entry."""
+        if announces_decision(section.title, self._words) or date_field(section.text, self._job):
+            return True
+        names = labels(section.text) + [child.title for child in section.children]
+        return any(self._words.is_only(name, "settled") for name in names)
+
+    def groups(self, section: Section, opener: Opener, is_first: bool) -> bool:
+        """Whether a heading is a file's title, a month or a topic, and not an entry."""
+        words, title = self._words, opener.title
+        if self.is_part_name(title) or announces_decision(title, words):
+            return False
+        is_log = words.has(title, "log", "decisions") and words.is_only(
+            title, "log", "decisions", "filler", "past", "history_hint"
+        )
+        if not opener.stamp and (is_log or (is_first and section.level == 1)):
+            return is_log or not date_field(section.text, self._job) or bool(section.children)
+        children = [child for child in section.children if not is_field(child.title, words)]
+        if not any(char.isalpha() for char in title) or is_log:
+            is_one = len(children) == 1 and is_generic(children[0].title, words)
+            has_entries = bool(children) and not is_one and not section.text.strip()
+            return has_entries or self._lists_entries(section)
+        if opener.stamp:
+            return sum(announces_decision(child.title, words) for child in children) > 1
+        if len(section.text.strip()) > LONG_INTRODUCTION or self._is_entry(section):
+            many = sum(is_generic(child.title, words) for child in children) > 1
+            return many or self._lists_entries(section)
+        return self._lists_entries(section) or any(
+            read_opener(child.title).stamp or self._is_entry(child) or _NUMBERED.match(child.title)
+            for child in children
+        )
+
+    def _lists_entries(self, section: Section) -> bool:
+        """Whether a section's text is a run of dated lines."""
+        lines = [x for x in section.text[:20_000].split("\n") if x.strip() and not x[0].isspace()]
+        dated = [self.dated(line) is not None for line in lines[:20]]
+        return bool(dated) and dated[0] and (sum(dated) > 1 or not read_opener(section.title).stamp)
+
+    def dated(self, line: str) -> Opener | None:
+        opener = read_opener(without_marker(line[:2000]), self._job.date_order)
+        stamp = opener.stamp
+        if not stamp or not opener.leads or line.startswith((">", "|")):
+            return None
+        # "2026-01-01 was the launch." is a sentence, where a line break may leave it.
+        rest = " ".join(without_marker(line[:2000]).replace("**", "").split())[stamp.end :]
+        is_apart = not rest[:1].isspace() or not rest.lstrip()[:1].islower() or stamp.time
+        return opener if is_apart else None
