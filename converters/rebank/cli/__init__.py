@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
+import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
@@ -25,6 +28,13 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"rebank.cli.commands.{cmd_name}").command
         return command
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:  # type: ignore[override]
+        if args is None:  # A process of our own.
+            if sys.getfilesystemencoding() == "ascii":  # It could name no Korean file.
+                os.execv(sys.executable, [sys.executable, "-Xutf8", "-m", "rebank", *sys.argv[1:]])
+            gc.set_threshold(50_000)  # A run makes many objects and almost no garbage.
+        return super().main(args, *more, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

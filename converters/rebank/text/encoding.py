@@ -28,13 +28,19 @@ def decode(path: str, data: bytes, fallback: str | None = None) -> tuple[str, Or
         except (LookupError, UnicodeError):
             raise InputError(f"--encoding: {encoding!r} is not a known text encoding.") from None
         # UTF-16 without its mark is valid UTF-8, full of NULs.
-        if (position := text.find("\0")) < 0:
+        if "\0" not in text:
             return with_newlines(text), Origin(data, encoding)
+        position = data.find(b"\0")
     line = data.count(b"\n", 0, position) + 1
+    if data[position : position + 1] == b"\0":
+        raise InputError(
+            f"{path}:{line}: a NUL byte, so not text. Remove it, or, if the file is UTF-16 "
+            "without a byte order mark, pass --encoding utf-16-le."
+        )
     tried = f"UTF-8 or {fallback}" if fallback else "UTF-8"
     raise InputError(
         f"{path}:{line}: not {tried} text. Name its encoding with --encoding, "
-        "such as cp949, gbk, shift_jis, cp1252 or utf-16-le."
+        "such as cp949, gbk, shift_jis or cp1252."
     )
 
 
