@@ -29,7 +29,7 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"rebank.cli.commands.{cmd_name}").command
         return command
 
-    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:  # type: ignore[override]
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         if args is None:  # A process of our own.
             if sys.getfilesystemencoding() == "ascii":  # It could name no Korean file.
                 os.execv(sys.executable, [sys.executable, "-Xutf8", "-m", "rebank", *sys.argv[1:]])
