@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
@@ -44,8 +45,9 @@ def check(subject: Subject) -> Iterator[Finding]:
 def broken_links(subject: Subject, path: str) -> Iterator[tuple[int, str]]:
     """The line and the target of each link in a file that leads nowhere."""
     text, line, done = subject.texts.get(path, ""), 1, 0
+    is_broken = cache(lambda target: _is_broken(subject, path, target))
     for link in local_links(text):
-        if _is_broken(subject, path, link.target):
+        if is_broken(link.target):
             line, done = line + text.count("\n", done, link.start), link.start
             yield line, link.target
 

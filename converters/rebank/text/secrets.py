@@ -11,7 +11,7 @@ from rebank.text.scan import lower_in_place, stems
 HIDDEN = "[hidden]"
 _MARK_SIZES = range(6, 15)
 # How each issuer's keys start, what such a key is, and the rest of its form. A pattern is compiled
-# only when a word starts that way, so a clean bank pays for none.
+# only when a text holds its start, so a clean bank pays for few.
 _ISSUED = (
     (("AKIA", "ASIA"), "an AWS access key", r"[A-Z0-9]{16}(?![A-Za-z0-9])"),
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), "a GitHub token", r"\w{30,255}"),
@@ -32,7 +32,9 @@ _ISSUED = (
 _TELEGRAM = r"(?<!\d)\d{8,10}:AA[\w-]{33}"
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?![\s\\n]{0,9}\.\.\.)"
 _IN_URL = r"://[^\s:/@]{0,100}:([^\s/@]{6,200})@([^\s/:]{1,200})"
-_ASSIGNED = r"[*`\"' ]{0,4}[:=：][*`\"' ]{0,6}([!#-&(-+\--:=?-_a-~]{8,200})(?![!#-&(-+\--:=?-_a-~])"
+# The value is printable ASCII, but for quotes and separators.
+_ASSIGNED = r"[*`\"' ]{0,4}[:=：][*`\"' ]{0,6}([!#-&(-+\--:=?-_a-~]{8,}+)"
+_LONGEST_VALUE = 500
 _PLACEHOLDER = (
     r"(?i)example|your|xxxx|\*\*\*|\.\.\.|change.?(?:me|this)|placeholder|redacted|dummy|sample"
     r"|^[$%<{\[]|\$\{|^(?:my|test|fake)?[_-]?(?:pass(?:word)?|secret)$"
@@ -79,22 +81,12 @@ def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
-def _positions(text: str, needle: str) -> Iterator[int]:
-    position = text.find(needle)
-    while position >= 0:
-        yield position
-        position = text.find(needle, position + len(needle))
-
-
 def _issued(text: str) -> Iterator[Secret]:
     for prefixes, kind, rest in _ISSUED:
-        for prefix in prefixes:
-            for start in _positions(text, prefix) if prefix in text else ():
-                before = text[start - 1 : start]
-                if before.isascii() and before.isalnum():
-                    continue
-                if match := re.compile(rest, re.A).match(text, start + len(prefix)):
-                    yield Secret(start, match.end(), kind)
+        for prefix in (re.escape(prefix) for prefix in prefixes if prefix in text):
+            # Looking behind after the prefix, and not before it, keeps the search fast.
+            for match in re.finditer(f"{prefix}(?<![A-Za-z0-9]{prefix}){rest}", text, re.A):
+                yield Secret(*match.span(), kind)
 
 
 def _by_form(text: str) -> Iterator[Secret]:
@@ -111,14 +103,12 @@ def _by_form(text: str) -> Iterator[Secret]:
 
 def _labelled(text: str) -> Iterator[Secret]:
     lower = lower_in_place(text)
-    for label in stems("secret_label"):
-        for position in _positions(lower, label) if label in lower else ():
-            end = position + len(label)
-            if not any(sign in text[end : end + 5] for sign in ":=："):
-                continue
-            match = re.compile(_ASSIGNED).match(text, end)
-            if match and _looks_random(match[1].rstrip(".)*")):
-                yield Secret(*match.span(1), "a password or a key")
+    labels = stems("secret_label")
+    if any(label in lower for label in labels):
+        for match in re.finditer(f"(?:{'|'.join(map(re.escape, labels))}){_ASSIGNED}", lower):
+            start, end = match.span(1)
+            if end - start <= _LONGEST_VALUE and _looks_random(text[start:end].rstrip(".)*")):
+                yield Secret(start, end, "a password or a key")
 
 
 def _looks_random(value: str) -> bool:
