@@ -46,7 +46,10 @@ class FileSize(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """A project, read once. `bank` is empty, and `location` None, where it has no bank."""
+    """A project, read once. `bank` is empty, and `location` None, where it has no bank.
+
+    Archives and reference files are documents of `bank` only for indexed memory and tier caps.
+    """
 
     bank: Bank
     location: Location | None

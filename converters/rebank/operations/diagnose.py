@@ -15,7 +15,7 @@ from rebank.checks.findings import CODES, SEVERITIES, Finding, Severity
 from rebank.checks.sizes import measure
 from rebank.checks.subject import FileSize, Subject
 from rebank.errors import InputError
-from rebank.layouts import discovery, loading, openclaw
+from rebank.layouts import discovery, indexed, loading, openclaw
 from rebank.layouts.caps import estimate_tokens
 from rebank.layouts.config import CONFIG_FILE
 from rebank.model import Bank, Role, Snapshot, Tier
@@ -189,7 +189,10 @@ def _subject(project: Project, reader: _Reader, today: datetime.date) -> Subject
     texts = {path: text for path in paths if (text := reader.read(path)) is not None}
     bank = Bank("")
     if location:
-        readable = {path: role for path, role in location.files.items() if path in texts}
+        # Most of a bank is archive and docs, of which most rules need only the text.
+        is_whole = project.config.tiers or location.format == indexed.FORMAT
+        skipped = () if is_whole else (Role.ARCHIVE, Role.REFERENCE)
+        readable = {p: r for p, r in location.files.items() if p in texts and r not in skipped}
         snapshot = Snapshot(reader.data, encoding=project.encoding)
         bank = READERS[location.format](snapshot, location._replace(files=readable))
     if location and location.format in discovery.IN_PLACE:
