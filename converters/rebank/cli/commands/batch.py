@@ -91,6 +91,13 @@ def migrate(**values: Any) -> None:
 
 @command.command()
 @_projects
+@click.option(
+    "--period",
+    "periods",
+    metavar="NAME",
+    multiple=True,
+    help="Also archive operations/NAME/ of each OpenClaw workspace. Repeatable.",
+)
 @options.date
 @options.date_order
 @options.encoding

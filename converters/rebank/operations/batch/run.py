@@ -22,7 +22,7 @@ _PLANNING = ("date", "date_order", "encoding")
 _WRITING = ("dry_run", "allow_ignored", "branch", "keep_plans")
 _OPTIONS = {
     "migrate": (*_WRITING, *_PLANNING, "compact", "source", "keep_source", "reformat"),
-    "compact": (*_WRITING, *_PLANNING),
+    "compact": (*_WRITING, *_PLANNING, "periods"),
     "doctor": ("strict", "date", "encoding", "tokenizer"),
 }
 _IN_FLIGHT = 64  # On an executor of unknown size.

@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import pickle
@@ -127,6 +128,7 @@ def serve() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Nothing that a library prints may get among the results.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000)  # A plan makes many objects and few cycles.
     with suppress(EOFError, BrokenPipeError), results:
         while True:
             request = pickle.load(sys.stdin.buffer)
