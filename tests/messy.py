@@ -81,6 +81,10 @@ LAYOUTS = [
     ([*_LIVE[:3], ".ai/story/2025-03-04-same-title"], [_LIVE[3], ".ai/docs/backlog", "AGENTS"]),
     (["story"], ["CLAUDE"]),
 ]
+WORKSPACE = (
+    ["MEMORY", "SOUL", "AGENTS", "memory/2025-01-05"],
+    ["USER", "memory/2025-01-06-notes", "memory/2026-05-31", "memory/topic", "learnings/a"],
+)
 
 
 class MessyBank(NamedTuple):
@@ -101,13 +105,18 @@ def _heading(level, title):
 
 _headings = st.builds(_heading, st.sampled_from([2, 3, 2, 3, 1, 4, 6]), st.sampled_from(TITLES))
 _blocks = st.sampled_from(BLOCKS)
-_pieces = st.one_of(_blocks, _headings, _blocks.map(str), _headings.map(str), st.sampled_from(BULK))
+_MARKS = [*"#-*>|`~[]()<_=:\\!1. \t\n", "§", " § ", "¶", "## ", "- ", "```", "2025-03-04", "[x] "]
+_noise = st.lists(st.sampled_from(_MARKS), max_size=12).map("".join)
+# `map` keeps the repeats apart, so that plain blocks and headings are drawn most often.
+_pieces = st.one_of(
+    _blocks, _headings, _blocks.map(str), _headings.map(str), _noise, st.sampled_from(BULK)
+)
 _documents = st.lists(st.tuples(_pieces, st.sampled_from(["\n\n", "\n", "\n \n\n"])), max_size=14)
 
 
 @st.composite
-def banks(draw):
-    required, optional = draw(st.sampled_from(LAYOUTS))
+def banks(draw, layouts=LAYOUTS):
+    required, optional = draw(st.sampled_from(layouts))
     phrase, legacy = draw(st.sampled_from(SCRIPTS))
     legacy = legacy if draw(st.integers(0, 3)) == 3 else None
     numbers, texts, files = itertools.count(), {}, {}

@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from helpers import TODAY, read_tree, write_tree
-from messy import MARK, banks
+from messy import MARK, WORKSPACE, banks
 from rebank import verify
 from rebank.operations.apply import apply, undo
 from rebank.operations.check import verify_project
@@ -21,6 +21,10 @@ CAPS_WHEN_IMPORTED = {".ai/rules.md": 12_000, ".ai/architecture.md": 40_000}
 
 def migrate(files, encoding, compact=True):
     plan = plan_migration(files, compact=compact, date=TODAY, encoding=encoding)
+    return carried_out(plan, files)
+
+
+def carried_out(plan, files):
     return {path: data for path, data in files.items() if path not in plan.deletes} | plan.writes
 
 
@@ -42,13 +46,23 @@ def words(texts):
 @given(banks(), st.booleans())
 def test_no_word_is_lost_and_text_is_moved_not_copied(bank, compact):
     after = migrate(bank.files, bank.encoding, compact)
-    found = words(decode(data, bank.encoding) for data in after.values())
-    assert not words(bank.texts.values()) - found
-    # A title may repeat words of its text, and a cut line also stands whole in the archive.
-    size = sum(len(decode(data, bank.encoding)) for data in after.values())
-    lines = [line for text in bank.texts.values() for line in text.split("\n")]
-    allowed = sum(len(line) * (3 if len(line) > 1000 else 1) + 120 for line in lines)
-    assert size <= allowed + 6_000
+    assert_moved(bank, after)
+
+
+def assert_moved(bank, after):
+    texts = [decode(data, bank.encoding) for data in after.values()]
+    assert not words(bank.texts.values()) - words(texts)
+    # Titles and the headings above a moved item may repeat. A plain item may not.
+    items = Counter(re.findall(r"(?:^|[\r\n])- \[[ x]\] (zq\d+x) \S", "\n".join(texts)))
+    assert [mark for mark, count in items.items() if count > 1] == []
+
+
+@given(banks([WORKSPACE]))
+def test_a_workspace_is_compacted_once_and_loses_nothing(bank):
+    options = {"date": TODAY, "encoding": bank.encoding}
+    after = carried_out(plan_compaction(bank.files, **options), bank.files)
+    assert_moved(bank, after)
+    assert plan_compaction(after, **options).is_empty
 
 
 @given(banks())

@@ -47,6 +47,12 @@ def test_it_refuses_and_names_every_edited_file(tmp_path, old):
     assert {line.strip() for line in result.stderr.split("\n")[1:-2]} == edits.keys()
 
 
+def test_a_file_that_was_made_private_since_stays_private(tmp_path, old):
+    (tmp_path / "AGENTS.md").chmod(0o600)
+    undo(tmp_path)
+    assert state(tmp_path) == old | {"AGENTS.md": (0o100600, old["AGENTS.md"][1])}
+
+
 def test_a_file_that_is_already_back_is_no_obstacle(tmp_path, old):
     write_tree(tmp_path, {"AGENTS.md": faults.BANK["AGENTS.md"]})
     (tmp_path / DECISION).unlink()

@@ -53,7 +53,7 @@ def reversal(run: Run) -> Journal:
             + "Put them back as that run left them, then undo again."
         )
     changes = [
-        Change(c.path, c.new, c.old, c.new_mode, c.old_mode, c.is_link)
+        Change(c.path, c.new, c.old, *_modes_back(project, c), c.is_link)
         for c in reversed(record.changes)
         if found[c.path] != c.old
     ]
@@ -61,6 +61,14 @@ def reversal(run: Run) -> Journal:
     needed = folders_above(change.path for change in changes)
     made |= {f: made.get(f) for f in needed if _absent(project, f)}
     return Journal("undo", tuple(changes), made, record.made_folders, undoes=run.number)
+
+
+def _modes_back(project: Folder, change: Change) -> tuple[int | None, int | None]:
+    """A file's mode now and after an undo. A mode that its owner has set since then stays."""
+    if change.new is None or change.is_link:
+        return None, change.old_mode
+    now = mode_of(project, change.path)
+    return now, change.old_mode if now == change.new_mode else now
 
 
 def mode_of(project: Folder, path: str) -> int:

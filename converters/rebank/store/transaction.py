@@ -17,6 +17,8 @@ from rebank.store import disk, journal, salvage
 from rebank.store.journal import APPLIED, PENDING, Change, Journal, Run
 from rebank.store.project import PRIVATE, Folder, folders_above, is_plain_path
 
+_JOURNAL = f"{PRIVATE}/journal"
+
 
 class Transaction:
     """The changes of one journal in one project. The caller holds the lock."""
@@ -25,7 +27,7 @@ class Transaction:
         self._root = root
         self._record = record
         self._held = os.path.join(root, PRIVATE, "held")
-        self._path = PRIVATE
+        self._path = _JOURNAL
 
     def commit(self) -> list[Note]:
         """Make every change, or leave the project as it was."""
@@ -132,7 +134,7 @@ class Transaction:
             elif change.new is not None:
                 # An undo's journal is dropped, so its files cannot wait for a later repair.
                 _create(self._full(change.path), change, sync=self._record.undoes is not None)
-        self._path = PRIVATE
+        self._path = _JOURNAL
         self._sync_folders()
         for change, name in held:
             is_back = change.new is None and os.path.lexists(self._full(change.path))
