@@ -39,7 +39,7 @@ def decode(data, encoding):
 
 def words(texts):
     """The words of some texts, but for those of dates and of links' targets."""
-    text = re.sub(r"\]\([^)]*\)|\]: \S+|March|[年月日년월일]", " ", "\n".join(texts))
+    text = re.sub(r"\]\([^)\s]*\)|\]: \S+|March|[年月日년월일]", " ", "\n".join(texts))
     return Counter(re.findall(r"zq\d+x|[^\W\d_]+|[✅🚧🚀]", text))
 
 
