@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from faults import BANK, DECISION, MIGRATE
-from helpers import read_tree, rebank, write_tree
-from rebank.model import MissingLine
+from helpers import TODAY, read_tree, rebank, write_tree
+from rebank.layouts import decision_file
+from rebank.model import DateSource, Decision, MissingLine
 from rebank.verify import missing_lines
 from rebank.writers import v3 as writer
 
@@ -109,6 +110,15 @@ def test_an_export_counts_by_its_text_and_not_by_its_other_fields():
     export = {"schema": "rebank.bank", "documents": [{"path": "two", "text": '"캐시"\n'}]}
     before, after = {"a.md": '"캐시"\ntwo'.encode()}, {"a.json": json.dumps(export).encode()}
     assert [line.text for line in missing_lines(before, after)] == ["two"]
+
+
+@pytest.mark.parametrize("source", [source for source in DateSource if source.is_inferred])
+def test_an_exports_date_source_stands_for_the_line_that_says_so(source):
+    before = {"a.md": decision_file.render(Decision("T", "", TODAY, source)).encode()}
+    for stated, losses in ((source.value, 0), ("entry", 1)):
+        entry = {"title": "T", "date": TODAY.isoformat(), "date_source": stated}
+        export = json.dumps({"schema": "rebank.bank", "decisions": [entry]})
+        assert len(missing_lines(before, {"a.json": export.encode()})) == losses
 
 
 @pytest.mark.parametrize("piece", ["](", "[", "](<", " #", "- ", "|", 'src="', "](a.b", "(", "1 "])

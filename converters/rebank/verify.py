@@ -31,6 +31,12 @@ _OTHER_FILE = re.compile(r"[^.].*\.(?!md$|markdown$)\w{1,8}", re.I)
 _TOKEN = re.compile(r"\d+|(?<=\d)[年月日년월일]|[^\W\d_]+|[^\w\s\-–—:：|,./()\[\]（）【】*]")
 _DECISION = re.compile(r"# (.+?)( \(part \d+\))?\n\nDate: (\d{4})-(\d\d)-(\d\d)")
 _LOGGED = re.compile(r"<!-- rebank: decision -->\n(### (\d{4}-\d\d-\d\d) - (.+))")
+# The line of a decision's file that an export's `date_source` stands for.
+_INFERRED = {
+    "partial": "_Date inferred: the entry gives only a part of it._",
+    "git": "_Date inferred from the commit that added this entry._",
+    "neighbour": "_Date inferred from the nearest dated entry._",
+}
 _FIRST_PART = " (part 1)"
 _DATE_UNITS = set("年月日년월일")
 
@@ -246,6 +252,7 @@ def _strings(value: object) -> Iterator[str]:
         if isinstance(value.get("title"), str):
             yield f"# {value['title']}"
             yield f"Date: {value.get('date') or '0000-00-00'}"
+            yield _INFERRED.get(str(value.get("date_source")), "") if value.get("date") else ""
         for name, item in value.items():
             if name in ("heading", "text") and isinstance(item, str):
                 yield item
