@@ -1,0 +1,90 @@
+"""`rebank hook`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import count, echo, echo_json, echo_wrapped
+from rebank.operations import hooks
+
+_PLACES_SHOWN = 20
+
+
+@click.group("hook", subcommand_metavar="EVENT")
+def command() -> None:
+    """Answer an event of Claude Code or of git. The plugin and pre-commit call this.
+
+    \b
+    Example:
+      rebank hook pre-commit
+    """
+
+
+@command.command("session-start")
+def session_start() -> None:
+    """Tell a starting agent what is wrong with the bank.
+
+    It reads Claude Code's SessionStart input, prints nothing if all is well, and always exits 0.
+
+    \b
+    Example:
+      echo '{"cwd": "."}' | rebank hook session-start
+    """
+    _answer("SessionStart", hooks.at_start)
+
+
+@command.command("post-edit")
+def post_edit() -> None:
+    """Tell an agent that it passed a cap or changed a decision.
+
+    It reads Claude Code's PostToolUse input, prints nothing if all is well, and always exits 0.
+
+    \b
+    Example:
+      echo '{"tool_input": {"file_path": ".ai/roadmap.md"}}' | rebank hook post-edit
+    """
+    _answer("PostToolUse", hooks.after_edit)
+
+
+@command.command("pre-commit")
+@options.directory
+@options.encoding
+def pre_commit(directory: str, encoding: str | None) -> None:
+    """Exit 1 if what is staged drops text from a decision.
+
+    \b
+    Example:
+      rebank hook pre-commit services/billing
+    """
+    from rebank.operations.staged import verify_staged
+
+    result = verify_staged(directory, encoding)
+    if result.ok:
+        return
+    by_file: dict[str, list[int]] = {}
+    for missing in result.missing:
+        by_file.setdefault(missing.path, []).append(missing.line)
+    for path, lines in list(by_file.items())[:_PLACES_SHOWN]:
+        echo(f"{path}:{lines[0]}: {count(len(lines), 'line')} missing")
+    dropped = f"{count(len(result.missing), 'line')} of decisions, in {count(len(by_file), 'file')}"
+    echo_wrapped(f"This commit drops {dropped}. `git diff --cached` shows them.", fg="red")
+    echo_wrapped(
+        "If the text moved, `git add` its new files. If not, put it back and record the change "
+        "with `rebank add`. To drop it on purpose, commit with SKIP=keep-decisions."
+    )
+    raise SystemExit(1)
+
+
+def _answer(event: str, hook: Callable[[bytes], list[str]]) -> None:
+    try:
+        if sys.stdin.isatty():
+            echo("rebank: pipe the event's JSON into this command. --help shows how.", err=True)
+        elif lines := hook(sys.stdin.buffer.read()):
+            output = {"hookEventName": event, "additionalContext": "\n".join(lines)}
+            echo_json({"hookSpecificOutput": output}, indent=None)
+    except Exception as error:  # No fault of ours may hold up the agent, or quote its bank.
+        echo(f"rebank: the hook failed ({type(error).__name__}). Try `rebank doctor`.", err=True)
