@@ -150,6 +150,22 @@ def test_compaction_neither_hides_nor_doubles_a_decision(language):
     )
 
 
+@languages
+@pytest.mark.parametrize("index", ["README.md", "index.md"])
+def test_doctor_no_longer_asks_for_compaction(tmp_path, language, index):
+    cured = {"old-log", "long-topic", "stale-lesson-index", "over-line-cap", "large-log"}
+    stale = {f"learnings/{index}": "| File |\n|-|\n| `gone.md` |\n| `topic-1.md` |\n"}
+    write_tree(tmp_path, workspace(language) | stale)
+
+    def found():
+        output = rebank("doctor", tmp_path, "--date", TODAY, "--json").stdout
+        return {code for code in (*cured, "broken-link") if f'"{code}"' in output}
+
+    assert found() == cured
+    rebank(*COMPACT, tmp_path)
+    assert found() == set()
+
+
 def test_explain_says_where_things_go(tmp_path):
     files = read_tree(write_tree(tmp_path, workspace("en")))
     output = " ".join(rebank(*COMPACT, tmp_path, "--explain", "--dry-run").stdout.split())
@@ -167,6 +183,7 @@ def test_explain_says_where_things_go(tmp_path):
         "## ✅ Verified accounts\n\n- The shop's mailbox\n",
         "## Sync rule (2026-04-16)\n\nPush after each change.\n",
         "## 2026-03-01\n\n- The owner's sister is called Mina.\n",
+        "## 2026-03-01\n\n- The printer is installed in the hall.\n",
         "- Closed on Sundays\n- Fixed price: 12\n",
         "- 2026-09-01: Talk submitted by then\n",
         "## Current focus\n\n- 베타 출시 완료\n",
@@ -185,6 +202,7 @@ def test_what_may_still_matter_stays_and_the_size_is_reported(text):
 @pytest.mark.parametrize(
     ("text", "live"),
     [
+        ("- Fixed the ink pump\n- Paper is cheap\n", "- Paper is cheap\n"),
         ("- ~~Buy ink~~\n- Buy paper\n", "- Buy paper\n"),
         ("**Completed:**\n- Ink\n\n**Next:**\n- Paper\n", "**Next:**\n- Paper\n"),
         ("## 2026-03-01\n\n- ✅ Ink\n- Mina is six\n", "## 2026-03-01\n\n- Mina is six\n"),
@@ -282,6 +300,7 @@ def test_a_period_moves_whole_however_deep(tmp_path):
     assert "chmod +x" in rebank("compact", tmp_path, "-y", "--period", "q").stdout
     assert read_tree(tmp_path)["archives/operations-q-2/a/b/c/build/data.bin"] == b"\0\xff"
     assert not (tmp_path / "operations/q").exists()
+    assert rebank("verify", tmp_path).exit_code == 0
 
 
 def test_no_symlink_is_broken(tmp_path):
@@ -290,6 +309,11 @@ def test_no_symlink_is_broken(tmp_path):
     os.symlink("a.csv", tmp_path / "operations/q/b.csv")
     assert "Nothing to do" in rebank("compact", tmp_path, "-y").stdout
     assert "symlink" in rebank("compact", tmp_path, "-y", "--period", "q").stderr
+
+
+def test_a_fence_that_starts_in_html_is_not_torn():
+    after, _ = compacted({BIG_LOG: PADDING + "<div>\n- [ ] a\n```\nb\n\nc\n"})
+    assert after[BIG_LOG].count("```") == 2
 
 
 PIECES = [

@@ -4,7 +4,7 @@ import datetime
 
 import pytest
 
-from helpers import TODAY
+from helpers import TODAY, read_tree, rebank, write_tree
 from rebank import verify
 from rebank.model import DateSource
 from rebank.operations import load as loading
@@ -12,6 +12,7 @@ from rebank.passes.archive import file_retired
 from rebank.passes.decisions.naming import name_decisions
 from rebank.passes.openclaw.decisions import lift_marked
 from rebank.writers import in_place
+from workspaces import workspace
 
 LOG = "memory/2026-05-04.md"
 DAY = datetime.date(2026, 5, 4)
@@ -105,3 +106,12 @@ def test_dates(path, text, date, source):
 def test_a_reference_link_keeps_its_definition():
     (decision,), _ = lifted("- Decision: Follow [the spec][s]\n\n[s]: https://example.com/spec\n")
     assert decision.text.endswith("[s]: https://example.com/spec")
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_convert_gives_each_marked_decision_a_file(tmp_path, language):
+    source = write_tree(tmp_path / "in", workspace(language))
+    assert rebank("convert", source, "--to", "v3", "--out", tmp_path / "out").exit_code == 0
+    days = sorted(name[:10] for name in read_tree(tmp_path / "out/.ai/story"))
+    assert days == ["2026-04-30", "2026-05-08", "2026-05-16", "2026-05-24", "2026-06-01"]
+    assert read_tree(source) == workspace(language)

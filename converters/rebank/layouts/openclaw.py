@@ -44,6 +44,11 @@ def log_day(path: str) -> datetime.date | None:
     return parse_day(found[0]) if found else None
 
 
+def is_lesson_index(path: str) -> bool:
+    """Whether a file is the index of a folder of lessons."""
+    return path.partition("/")[2].lower() in (LESSON_INDEX.lower(), "index.md")
+
+
 def finished_memory(archive: str) -> str:
     """The file that collects the finished entries of `MEMORY.md`."""
     return f"{archive}/MEMORY-finished.md"

@@ -61,8 +61,9 @@ def lift_marked(bank: Bank, job: Job) -> Bank:
 
 
 def _is_log(document: Document) -> bool:
+    """By its path, because a conversion gives a document the role that it has in v3."""
     is_archived = document.path.startswith(LOG_ARCHIVES) and openclaw.log_day(document.path)
-    return document.role is Role.LOG or (document.role is Role.ARCHIVE and bool(is_archived))
+    return openclaw.role_of(document.path) is Role.LOG or bool(is_archived)
 
 
 def _defined(text: str, available: dict[str, str]) -> str:

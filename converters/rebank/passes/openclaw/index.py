@@ -26,8 +26,9 @@ def index_lessons(bank: Bank, job: Job) -> Bank:
     for folder in openclaw.LESSON_FOLDERS:
         inside = [d for d in bank.documents if d.path.startswith(folder) and d.role is Role.LESSON]
         path = folder + openclaw.LESSON_INDEX
-        index = next((d for d in inside if d.path.casefold() == path.casefold()), None)
-        lessons = [document for document in inside if document is not index]
+        indexes = (d for d in inside if openclaw.is_lesson_index(d.path))
+        index = max(indexes, key=lambda d: d.path.lower(), default=None)  # README.md wins.
+        lessons = [d for d in inside if not openclaw.is_lesson_index(d.path)]
         if (index or lessons) and path not in job.untouchable:
             index = index or make_document(path, Role.LESSON, openclaw_wording.INDEX_TITLE)
             bank = _refresh(bank, index, lessons, job)

@@ -12,9 +12,11 @@ from rebank.text.encoding import join_blocks
 from rebank.text.kinds import OPEN_KINDS, OPEN_MARK, Kind, State, classify, stated_status
 from rebank.text.links import link_to
 from rebank.text.outline import with_text, with_top_level
+from rebank.text.sentences import without_marker
 from rebank.text.words import fold, is_unspaced
 
 _TITLE = "# Finished entries of `MEMORY.md`"
+_LONGEST_REPORT = 600
 _REASONS = {
     (True, False): ("kept", "open, standing, or not clearly finished"),
     (True, True): ("mixed", "only its finished entries leave"),
@@ -122,21 +124,30 @@ class _Finished:
         return reading.is_sure and (not is_past or self._words.has(node.title, *named))
 
     def _is_finished(self, node: Node, kind: Kind, day: str) -> bool:
-        line, words = node.first_line, self._words
         if kind is Kind.HISTORY or (node.state is State.DONE and kind is not Kind.STANDING):
             return True
         if kind is not Kind.UNKNOWN:
             # A bare tick among facts means "good"; in a list of tasks it means "done".
             return node.state is State.TICKED and kind in (Kind.NEXT, Kind.BLOCKERS)
-        if words.has(line, "next", "open") or day > self._job.today.isoformat():
+        line = node.first_line
+        if self._words.has(line, "next", "open") or day > self._job.today.isoformat():
             return False
-        is_said = words.has(line, "done", "done_last", "reported")
-        if day:
-            return node.state is State.TICKED or is_said
-        # Korean, Chinese and Japanese end a report with its verb.
-        folded = fold(line) if is_said and not words.has(line, "deadline") else ""
-        ends = {hit.end for hit in words.hits(line, "done", "done_last")}
-        return bool(folded) and is_unspaced(folded[-1]) and len(folded) in ends
+        return bool(day and node.state is State.TICKED) or self._is_report(line, bool(day))
+
+    def _is_report(self, line: str, is_dated: bool) -> bool:
+        """Whether a line tells of work that was done, and not of how things are."""
+        words = self._words
+        if words.has(line, "present") or not words.has(line, "done", "done_last", "reported"):
+            return False
+        if is_dated:
+            return True
+        text = without_marker(line)[:_LONGEST_REPORT]
+        folded, hits = fold(text), words.hits(text, "done", "done_last")
+        if folded and is_unspaced(folded[-1]):  # These languages end a report with its verb.
+            return any(hit.end == len(folded) for hit in hits) and not words.has(text, "deadline")
+        # "Fixed the form" is a report; "Fixed price" and "Closed on Sundays" are not.
+        objects = {hit.start for hit in words.hits(text, "article")}
+        return any(hit.start == 0 and hit.end + 1 in objects for hit in hits)
 
     def _must_stay(self, entry: Node) -> bool:
         """Whether anything in an entry is open or pinned, or it states a rule or a lesson."""

@@ -13,7 +13,7 @@ from rebank.passes.compact.render import render, with_parents
 from rebank.passes.compact.tree import Node, section_node
 from rebank.passes.job import Job
 from rebank.text.encoding import join_blocks
-from rebank.text.fences import repair
+from rebank.text.fences import find_fences, repair
 from rebank.text.kinds import Kind, State, classify
 from rebank.text.links import Link, definitions, href, needed_definitions, relink, rewrite_links
 from rebank.text.outline import front_matter, outline
@@ -41,7 +41,7 @@ def part(document: Document, job: Job, choose: Chooser, keeps_outline: bool) -> 
     while True:
         root = _tree(live, job)
         nodes = list(root.walk())
-        going = {node for node in choose(root) if is_content(node)}
+        going = {node for node in choose(root) if is_content(node) and not _splits_fence(node)}
         staying = {node for node in nodes if is_content(node) and node not in going}
         staying |= {node for node in nodes if _is_fixed(node, keeps_outline)}
         staying, going = with_parents(staying), with_parents(going)
@@ -116,6 +116,11 @@ def _tree(text: str, job: Job) -> Node:
     if last.shape in ("paragraph", "label") and job.words.has(last.first_line[:30], "footer"):
         last.shape = "footer"
     return root
+
+
+def _splits_fence(node: Node) -> bool:
+    """An HTML block can end inside a fence. Half a fence would swallow what follows it."""
+    return any(fence.closer for fence in find_fences(node.text))
 
 
 def _is_fixed(node: Node, keeps_outline: bool) -> bool:

@@ -19,7 +19,9 @@ def add_tiers(bank: Bank, job: Job) -> Bank:
         bank = appended(bank, openclaw.MEMORY, Role.MEMORY, "", openclaw_wording.MEMORY)
     if openclaw.LOGS[:-1] not in job.known:
         bank = with_document(bank, make_document(_LOG_KEEPER, Role.SETTINGS, ""))
-    has_index = (lessons + openclaw.LESSON_INDEX).casefold() in map(str.casefold, job.known)
+    has_index = any(
+        d.role is Role.LESSON and openclaw.is_lesson_index(d.path) for d in bank.documents
+    )
     if not any(document.role is Role.LESSON for document in bank.documents):
         general = lessons + openclaw.GENERAL_LESSONS
         bank = appended(bank, general, Role.LESSON, "", openclaw_wording.GENERAL)

@@ -16,9 +16,10 @@ from rebank.text.slugs import slugify
 
 def split_general(bank: Bank, job: Job) -> Bank:
     """A topic whose file exists is added to that file."""
-    for folder in openclaw.LESSON_FOLDERS:
-        if general := bank.document(folder + openclaw.GENERAL_LESSONS):
-            bank = _split(bank, general, folder, job)
+    for document in bank.documents:
+        folder, _, name = document.path.partition("/")
+        if document.role is Role.LESSON and name.lower() == openclaw.GENERAL_LESSONS:
+            bank = _split(bank, document, folder + "/", job)
     return bank
 
 
@@ -55,6 +56,6 @@ def _is_long(topic: Section) -> bool:
 def _file_for(topic: Section, bank: Bank, folder: str, job: Job) -> str:
     title = plain_title(topic.title)
     wanted = f"{folder}{slugify(title) if any(map(str.isalnum, title)) else 'topic'}.md"
-    reserved = [folder + openclaw.GENERAL_LESSONS, folder + openclaw.LESSON_INDEX]
+    reserved = [folder + openclaw.GENERAL_LESSONS, *filter(openclaw.is_lesson_index, [wanted])]
     path = FreeNames([*reserved, *job.untouchable]).take(wanted)
     return next((d.path for d in bank.documents if d.path.casefold() == path.casefold()), path)
