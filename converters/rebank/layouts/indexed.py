@@ -12,12 +12,17 @@ from rebank.layouts.caps import Cap
 from rebank.layouts.location import MEMORY_FOLDERS, Location, is_markdown, relative_to
 from rebank.model import Files, Role
 from rebank.text.fences import outside_fences
+from rebank.text.links import href
 
 FORMAT = "indexed"
 INDEX = "MEMORY.md"
 ARCHIVE = "archive"  # A folder beside the index.
 CAPS = {"memory": Cap(25_000, "bytes", lines=201)}  # Only 200 lines load.
+TYPES = ("user", "feedback", "project", "reference")
 
+_DESCRIPTION_CHARS, _DESCRIPTION_BYTES = 130, 210
+_CLAUSE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;!?] | [—–] |[。；]")
+_NO_TOPIC = re.compile(r"[A-Z][A-Z\d_.-]*(?:\.local|\.override)?\.md")  # README.md, CLAUDE.md.
 _ENTRY = re.compile(
     r"^[ \t]*[-*+] +\*{0,2}\[([^\n]{1,300}?)\]\(<?(?!\w+://)([^()<>\n#]{1,300}\.md)>?\)\*{0,2}"
     r"[ \t]*[-—–:]*[ \t]*([^\n]*)",
@@ -44,6 +49,33 @@ def index_lines(index_path: str, text: str) -> list[IndexLine]:
     return found
 
 
+def index_line(index_path: str, title: str, path: str, description: str) -> str:
+    """The line that lists a topic file."""
+    label = title.replace("[", "(").replace("]", ")")
+    return f"- [{label}]({href(index_path, path)}) — {description}\n"
+
+
+def with_description(line: str, description: str) -> str:
+    """An index line that says something else about the same file."""
+    found = _ENTRY.match(line)
+    head = line[: found.start(3)] if found and found[3] else line.rstrip(" -—–:\n") + " — "
+    return f"{head}{description}\n"
+
+
+def one_line(text: str) -> str:
+    """As much of a text's opening as suits an index, cut between clauses where that can be."""
+    text = " ".join(text[:2000].split())
+    room = len(text.encode()[:_DESCRIPTION_BYTES].decode(errors="ignore")[:_DESCRIPTION_CHARS])
+    if len(text) <= room:
+        return text
+    ends = [m.start() for m in _CLAUSE_END.finditer(text[: room + 2]) if m.start() > room // 4]
+    for end in reversed(ends):
+        if text.count("`", 0, end) % 2 == 0 and text.count("(", 0, end) == text.count(")", 0, end):
+            return text[:end]
+    cut = text[:room].rpartition(" ")[0] if " " in text[room // 2 : room] else text[:room]
+    return cut.rstrip(" ,") + "`" * (cut.count("`") % 2) + "…"
+
+
 def find(files: Files) -> Iterator[Location]:
     """A folder whose `MEMORY.md` is mostly an index, or stands beside typed topic files."""
     for folder in MEMORY_FOLDERS:
@@ -55,6 +87,8 @@ def find(files: Files) -> Iterator[Location]:
         entries = [e for e in index_lines(index, text) if e.path.count("/") == index.count("/")]
         lines = sum(bool(line.strip()) and line[0] != "#" for line in text.split("\n"))
         topics = [path for path, role in roles.items() if role is Role.REFERENCE]
+        if not lines:  # Every entry may have been archived.
+            topics += [path for path, role in roles.items() if role is Role.ARCHIVE]
         if (entries and len(entries) * 2 >= lines) or any(_is_topic(files, p) for p in topics[:20]):
             yield Location(FORMAT, folder, roles)
 
@@ -67,8 +101,8 @@ def _roles(folder: str, files: Files) -> dict[str, Role]:
             roles[path] = Role.MEMORY
         elif rest and rest.startswith(ARCHIVE + "/"):
             roles[path] = Role.ARCHIVE
-        elif rest and "/" not in rest and not rest.removesuffix(".md").isupper():
-            roles[path] = Role.REFERENCE  # Upper-case names are AGENTS.md, README.md and the like.
+        elif rest and "/" not in rest and not _NO_TOPIC.fullmatch(rest):
+            roles[path] = Role.REFERENCE
     return roles
 
 

@@ -23,6 +23,11 @@ CAPS = {
 PI_STAMP = re.compile(r"<!-- created=([\d-]+), last=([\d-]+) -->")
 
 
+def is_separator(line: str) -> bool:
+    """Whether a line stands between two entries."""
+    return line.rstrip() == SEPARATOR.strip()
+
+
 def find(files: Files) -> Iterator[Location]:
     """A folder with resident files. Its system is told by how entries are marked."""
     for folder in MEMORY_FOLDERS:

@@ -1,0 +1,99 @@
+"""`rebank remember`."""
+
+from __future__ import annotations
+
+import datetime
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import echo, echo_json, echo_notes
+from rebank.cli.summary import echo_diff
+from rebank.layouts.indexed import TYPES
+from rebank.operations.remember import (
+    OverCapError,
+    Remembered,
+    UnclearTopicError,
+    plan_remember,
+    remember,
+    remember_report,
+)
+from rebank.text.encoding import decode
+
+_NO_OPTION = re.compile(r"-[\s\d]|---|--?[\w-]+\s")
+_SHIELD = "\0"  # No real argument holds it.
+_SAID = {"added": "Added to", "replaced": "Replaced in", "unchanged": "Already in"}
+
+
+class _Command(click.Command):
+    """A text may begin with a list marker, and click would read "- Cat" as `-C at`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [_SHIELD * bool(_NO_OPTION.match(a)) + a for a in args])
+
+
+@click.command("remember", cls=_Command)
+@click.argument("topic")
+@click.argument("text")
+@options.project_option
+@click.option("--file", metavar="PATH", help="Look and write only in this file, such as USER.md.")
+@click.option("--new", is_flag=True, help="Pass over entries that only resemble the topic.")
+@click.option(
+    "--type", "kind", type=click.Choice(TYPES), default="project", help="For a new topic file."
+)
+@options.date
+@options.encoding
+@options.writing
+def command(
+    topic: str,
+    text: str,
+    directory: str,
+    file: str | None,
+    new: bool,
+    kind: str,
+    date: datetime.date | None,
+    encoding: str | None,
+    yes: bool,  # Agents call this, so it never asks.
+    dry_run: bool,
+    diff: bool,
+    as_json: bool,
+    allow_ignored: bool,
+) -> None:
+    """Store TEXT under TOPIC, in place of what the topic held. TEXT may be - for standard input.
+
+    The old text is archived. An unclear topic, or a write that would pass a cap, is refused.
+
+    \b
+    Example:
+      rebank remember "Deploy target" "Fly.io, region nrt."
+    """
+    topic, text = topic.removeprefix(_SHIELD), text.removeprefix(_SHIELD)
+    if text == "-":
+        text = decode("Standard input", sys.stdin.buffer.read(), encoding)[0]
+    run: Callable[..., Remembered] = plan_remember
+    if not dry_run:
+        run = partial(remember, allow_ignored=allow_ignored)
+    try:
+        result = run(
+            directory, topic, text, file=file, new=new, kind=kind, date=date, encoding=encoding
+        )
+    except (UnclearTopicError, OverCapError) as refusal:
+        if as_json:
+            echo_json(remember_report(refusal, dry_run))
+        raise
+    if diff:
+        echo_diff(result.plan, as_json)
+    if as_json:
+        echo_json(remember_report(result, dry_run))
+        return
+    old = f" `rebank restore {result.archived}` brings the old text back." * bool(result.archived)
+    echo(f"{_SAID[result.action]} {result.path}.{old}")
+    for usage in result.caps:
+        echo(f"  {usage.what}: {usage}")
+    echo_notes(result.plan.notes)
+    if dry_run:
+        echo("This was a dry run. Nothing was written.")

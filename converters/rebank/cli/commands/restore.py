@@ -1,0 +1,72 @@
+"""`rebank restore`."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import asdict
+
+import click
+
+from rebank.cli import options
+from rebank.cli.output import echo, echo_json, echo_notes
+from rebank.cli.summary import echo_diff
+from rebank.operations.reports import plan_report, report
+from rebank.operations.restore import list_archived, plan_restore, restore
+
+
+@click.command("restore")
+@click.argument("names", metavar="NAME...", nargs=-1)
+@options.project_option
+@click.option("--list", "as_list", is_flag=True, help="List the archived entries.")
+@options.date
+@options.encoding
+@options.writing
+def command(
+    names: tuple[str, ...],
+    directory: str,
+    as_list: bool,
+    date: datetime.date | None,
+    encoding: str | None,
+    yes: bool,  # To name an entry is to ask for it, so there is no question to skip.
+    dry_run: bool,
+    diff: bool,
+    as_json: bool,
+    allow_ignored: bool,
+) -> None:
+    """Bring back entries that tidy or remember archived.
+
+    \b
+    Example:
+      rebank restore --list
+      rebank restore deploy-target
+    """
+    if as_list == bool(names):
+        raise click.UsageError("Give the names of entries, or --list to see them.")
+    if as_list:
+        _echo_list(directory, encoding, as_json)
+        return
+    if dry_run:
+        plan = plan_restore(directory, names, date=date, encoding=encoding)
+    else:
+        plan = restore(directory, names, date=date, encoding=encoding, allow_ignored=allow_ignored)
+    if diff:
+        echo_diff(plan, as_json)
+    if as_json:
+        echo_json(plan_report(plan, "dry-run" if dry_run else "applied"))
+        return
+    for placement in plan.placements:
+        echo(f"{placement.kind.capitalize()} {placement.title}: {placement.destinations[0]}")
+    echo_notes(plan.notes)
+    if dry_run:
+        echo("This was a dry run. Nothing was written.")
+
+
+def _echo_list(directory: str, encoding: str | None, as_json: bool) -> None:
+    entries = list_archived(directory, encoding=encoding)
+    if as_json:
+        echo_json(report("archived", entries=[asdict(entry) for entry in entries]))
+        return
+    for entry in entries:
+        echo(f"{entry.name}  (from {entry.path}, in {entry.archive})")
+    if not entries:
+        echo("No entry is archived.")

@@ -1,0 +1,227 @@
+"""The gate at write time: replace instead of appending, and never pass a cap."""
+
+from __future__ import annotations
+
+import datetime
+import os
+import posixpath
+from dataclasses import asdict, dataclass, replace
+
+from rebank.errors import InputError, WriteError
+from rebank.layouts import cline, indexed, openclaw, sectioned, sizes, v3, wording
+from rebank.layouts.entries import Entry, Shape, counted, entries_of, live_documents
+from rebank.layouts.sizes import Usage
+from rebank.model import Bank, Document, Plan, Role
+from rebank.operations.apply import apply
+from rebank.operations.load import Source
+from rebank.operations.reports import Report, report
+from rebank.operations.tidy_memory import Opened, guarding, open_memory
+from rebank.operations.tidy_plans import archived_names
+from rebank.passes import remember as writing
+from rebank.passes.remember_topic import Lookup, look_up
+from rebank.text.outline import make_document
+
+_MOST_SHOWN = 10
+_LARGEST_SHOWN = 5
+
+
+@dataclass(frozen=True, slots=True)
+class EntrySummary:
+    """An entry in a refusal. Its `place` can be given as a topic."""
+
+    title: str
+    place: str
+    bytes: int
+
+
+class UnclearTopicError(InputError):
+    """Several entries may have the topic, or one may, so nothing was written."""
+
+    def __init__(self, message: str, candidates: tuple[EntrySummary, ...] = ()) -> None:
+        super().__init__(message)
+        self.candidates = candidates
+
+
+class OverCapError(WriteError):
+    """The write would pass a cap, so nothing was written and nothing was evicted."""
+
+    def __init__(
+        self, message: str, caps: tuple[Usage, ...] = (), largest: tuple[EntrySummary, ...] = ()
+    ) -> None:
+        super().__init__(message)
+        self.caps, self.largest = caps, largest
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    """`action` is "added", "replaced" or "unchanged". `archived` names the old text."""
+
+    action: str
+    path: str
+    archived: str | None
+    caps: tuple[Usage, ...]
+    plan: Plan
+
+
+def plan_remember(
+    project: Source,
+    topic: str,
+    text: str,
+    *,
+    file: str | None = None,
+    new: bool = False,
+    kind: str = "project",
+    date: datetime.date | None = None,
+    encoding: str | None = None,
+) -> Remembered:
+    """Work out what `remember` would do. Nothing is written."""
+    topic, text = writing.clean_topic(topic), writing.clean_text(text)
+    if kind not in indexed.TYPES:
+        raise InputError(f"{kind!r} is no type of memory. Use {', '.join(indexed.TYPES)}.")
+    opened = open_memory(project, date, encoding, is_whole=file is not None)
+    bank, job = opened.bank, opened.job
+    target = _named_file(opened, file) if file is not None else None
+    entries = entries_of(bank, job.config)
+    if target:
+        entries = entries_of(bank, job.config, [target.path]) if bank.document(target.path) else []
+    entry = _chosen(look_up(entries, topic, job.config), entries, topic, text, new)
+    if entry and entry.text and writing.holds(entry, text):
+        action, result = "unchanged", bank
+    elif entry and bank.document(entry.path):
+        name = entry.title if topic == entry.place else topic
+        action, result = "replaced", writing.replaced(bank, job, entry, name, text)
+    elif bank.format == indexed.FORMAT:
+        is_free = entry and entry.path not in job.known and _is_beside_index(bank, entry.path)
+        if entry and not is_free:
+            raise InputError(f"{entry.path}: not a topic file beside the index. Edit it by hand.")
+        path = entry.path if entry else ""
+        action, result = "added", writing.added_topic(bank, job, topic, text, kind, path)
+    else:
+        target = target or _default_file(opened)
+        action, result = "added", writing.added(bank, job, target, topic, text)
+    _require_room(opened, result)
+    plan = opened.plan("remember", result)
+    path = entry.path if entry else target.path if target else result.documents[-1].path
+    touched = {path, *plan.writes}
+    caps = tuple(u for u in sizes.usages(result, job.config) if touched.intersection(u.paths))
+    return Remembered(action, path, next(iter(archived_names(plan)), None), caps, plan)
+
+
+def remember(
+    project: str | os.PathLike[str],
+    topic: str,
+    text: str,
+    *,
+    file: str | None = None,
+    new: bool = False,
+    kind: str = "project",
+    date: datetime.date | None = None,
+    encoding: str | None = None,
+    allow_ignored: bool = False,
+) -> Remembered:
+    """Store text under a topic, in place of what the topic held. The old text is archived.
+
+    `file` limits the search to one file, and takes a new entry. With `new`, entries that only
+    resemble the topic are passed over. `kind` is the type of a new file of indexed memory.
+    Raises UnclearTopicError or OverCapError, and then nothing was written.
+    """
+    with guarding(project) as recovered:
+        result = plan_remember(
+            project, topic, text, file=file, new=new, kind=kind, date=date, encoding=encoding
+        )
+        notes = (*recovered, *result.plan.notes, *apply(result.plan, allow_ignored=allow_ignored))
+    return replace(result, plan=replace(result.plan, notes=notes))
+
+
+def remember_report(outcome: Remembered | UnclearTopicError | OverCapError, is_dry: bool) -> Report:
+    """What was done, or why not."""
+    blank = report("remember", status="", dry_run=is_dry, path=None, archived=None)
+    blank |= {"caps": [], "entries": [], "notes": []}
+    if isinstance(outcome, UnclearTopicError):
+        return blank | {"status": "unclear", "entries": list(map(asdict, outcome.candidates))}
+    blank["caps"] = list(map(asdict, outcome.caps))
+    if isinstance(outcome, OverCapError):
+        return blank | {"status": "over-cap", "entries": list(map(asdict, outcome.largest))}
+    done = {"status": outcome.action, "path": outcome.path, "archived": outcome.archived}
+    return blank | done | {"notes": list(map(asdict, outcome.plan.notes))}
+
+
+def _chosen(found: Lookup, entries: list[Entry], topic: str, text: str, new: bool) -> Entry | None:
+    """The entry to replace, or one that has the text already, or None for a new one."""
+    if found.entry:
+        return found.entry
+    bare = (entry for entry in entries if not entry.label)
+    if same := next((entry for entry in bare if writing.holds(entry, text)), None):
+        return same
+    if new and not found.is_exact:
+        return None
+    if found.candidates:
+        shown = tuple(map(_summary, found.candidates[:_MOST_SHOWN]))
+        more = len(found.candidates) - len(shown)
+        other = "a more exact topic" if found.is_exact else "--new if it is a new topic"
+        raise UnclearTopicError(
+            f"It is unclear which entry {topic!r} means. Nothing was written. It may be:\n"
+            + "".join(f"  {entry.place}  {entry.title}\n" for entry in shown)
+            + f"  and {more} more\n" * bool(more)
+            + f"Give one of these places as TOPIC to replace it, or {other}.",
+            shown,
+        )
+    return None
+
+
+def _summary(entry: Entry) -> EntrySummary:
+    listed = "".join(f"- [{x.title}]({entry.name}.md) — {x.description}\n" for x in entry.listings)
+    return EntrySummary(entry.title, entry.place, len(listed.encode()) or entry.size)
+
+
+def _is_beside_index(bank: Bank, path: str) -> bool:
+    return posixpath.dirname(path) == bank.folder
+
+
+def _require_room(opened: Opened, result: Bank) -> None:
+    bank, config = opened.bank, opened.job.config
+    passed = sizes.passed(bank, result, config)
+    if not passed:
+        return
+    paths = {path for _, usage in passed for path in usage.paths}
+    entries = counted(bank, entries_of(bank, config, paths)) if paths else []
+    inside = (e for e in entries if e.path in paths or e.shape is Shape.TOPIC)
+    largest = sorted(map(_summary, inside), key=lambda entry: -entry.bytes)[:_LARGEST_SHOWN]
+    lines = [f"{usage.what} would go from {old:,} to {usage}." for old, usage in passed]
+    lines.append("Nothing was written, and nothing was evicted.")
+    lines += ["The largest entries:"] * bool(largest)
+    lines += [f"  {e.bytes:>6,} bytes  {e.place}  {e.title}" for e in largest]
+    lines.append("Shorten the text, replace an entry with a shorter one, or run `rebank tidy`.")
+    raise OverCapError("\n".join(lines), tuple(usage for _, usage in passed), tuple(largest))
+
+
+def _named_file(opened: Opened, file: str) -> Document:
+    """A file of the bank, by its path or its name. A missing resident file may be begun."""
+    bank = opened.bank
+    if bank.format == indexed.FORMAT:
+        raise InputError("--file: indexed memory has one file for each topic. Give only the topic.")
+    name = posixpath.normpath(file.replace("\\", "/"))
+    writable = [d for d in bank.documents if d.role is not Role.ARCHIVE]
+    for path in (name, posixpath.join(bank.folder, name)):
+        if found := next((d for d in writable if d.path == path), None):
+            return found
+    path = posixpath.join(bank.folder, posixpath.basename(name))
+    is_resident = bank.format in sectioned.FORMATS and posixpath.basename(name) in sectioned.FILES
+    if is_resident and name in (path, posixpath.basename(path)) and path not in opened.job.known:
+        return make_document(path, Role.MEMORY, "")
+    names = ", ".join(document.path for document in live_documents(bank))
+    raise InputError(f"--file: {file} is not a live file of this memory. It has {names}.")
+
+
+def _default_file(opened: Opened) -> Document:
+    """MEMORY.md, or the file of current work."""
+    bank = opened.bank
+    is_resident = bank.format == openclaw.FORMAT or bank.format in sectioned.FORMATS
+    if is_resident:
+        path = posixpath.join(bank.folder, openclaw.MEMORY)
+        return bank.document(path) or make_document(path, Role.MEMORY, "")
+    if found := next((d for d in bank.documents if d.role is Role.ACTIVE), None):
+        return found
+    name = "context.md" if bank.format == "kilo" else cline.NAMES[Role.ACTIVE]
+    path = v3.ACTIVE if bank.format in v3.FORMATS else posixpath.join(bank.folder, name)
+    return make_document(path, Role.ACTIVE, wording.TITLES[Role.ACTIVE] + "\n")

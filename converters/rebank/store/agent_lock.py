@@ -1,0 +1,59 @@
+"""The `FILE.lock` that Hermes holds while it reads, changes and writes a memory file."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from rebank.errors import ConflictError, WriteError
+from rebank.store import disk, lock
+from rebank.store.project import OPEN_FLAGS, Folder
+
+
+@contextmanager
+def agent_locks(root: str, paths: Iterable[str]) -> Iterator[None]:
+    """Hold the lock of each file. A lock file that was not there is not left behind."""
+    project = Folder(root)
+    with ExitStack() as stack:
+        for path in sorted(paths):
+            full = os.path.join(root, project.entry(path + ".lock"))
+            is_new = not os.path.lexists(full)
+            try:
+                descriptor = os.open(full, os.O_RDWR | os.O_CREAT | OPEN_FLAGS, 0o666)
+                stack.callback(os.close, descriptor)
+                _wait(descriptor, path)
+            except OSError as error:
+                raise WriteError(f"{path}.lock: {error.strerror}. Nothing was changed.") from None
+            if is_new and sys.platform != "win32":  # Windows cannot remove an open file.
+                stack.callback(disk.remove, full)
+        yield
+
+
+def _wait(descriptor: int, path: str) -> None:
+    """filelock would not do: it removes the file, on which the agent may be waiting."""
+    deadline = time.monotonic() + lock.WAIT_SECONDS
+    while not _take(descriptor):
+        if time.monotonic() > deadline:
+            raise ConflictError(
+                f"{path}: the agent holds {path}.lock. Nothing was changed. "
+                "Try again when it has finished writing."
+            )
+        time.sleep(0.01)
+
+
+def _take(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
