@@ -110,13 +110,14 @@ class Section:
 
     @property
     def source(self) -> str:
-        return "".join(section.heading + section.text for section in self.walk())
+        return "".join([part for s in self.walk() for part in (s.heading, s.text)])
 
     def walk(self) -> Iterator[Section]:
         """This section and all below it, in the order of the file."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        stack = [self]
+        while stack:
+            yield (section := stack.pop())
+            stack += section.children[::-1]
 
 
 @dataclass(frozen=True, slots=True)

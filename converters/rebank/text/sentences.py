@@ -7,7 +7,7 @@ import re
 MARKER = re.compile(r"[\s>]*+(?:(?:[-*+•]|\d{1,3}[.)])(?:\s+|$))?")
 RULE = re.compile(r"\s*(?:[-*_][ \t]*){3,}\s*$")
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b\d)[.!?][*_\"')]{0,3}\s+|[。！？][*_」）]{0,3}\s*"
+    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\b\d.)[*_\"')]{0,3}\s+|[。！？][*_」）]{0,3}\s*"
 )
 _LABEL = re.compile(
     r"[^\w*\[`]{0,4}(?:\*\*(?P<bold>[^*\n]{1,120})\*\*\s?[:：]?"
@@ -25,6 +25,8 @@ def without_marker(line: str) -> str:
 def sentences(text: str) -> list[str]:
     """The sentences of a line. Joined, they are the line again."""
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    if not ends:
+        return [text] if text else []
     pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [piece for piece in pieces if piece]
 

@@ -23,7 +23,8 @@ _LONGEST_LINE = 900
 
 def fingerprint(sentence: str) -> str:
     """A hash of a sentence's words, without dates, folders, pronouns and agents' names."""
-    words = _WORD.findall(_IGNORED.sub(" ", sentence.lower()))
+    text = sentence.lower()
+    words = _WORD.findall(_IGNORED.sub(" ", text) if "/" in text or "-" in text else text)
     data = "".join([word for word in words if word not in _SWAPPED]).encode()
     return f"{zlib.crc32(data):08x}{len(data) % 256:02x}" if data else ""
 

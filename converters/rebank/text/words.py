@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 _WORD = re.compile(r"[^\W_]+")
-_SCRIPT_RUN = re.compile(r"[^\x00-\u10ff\u1200-\u303f]+|[\x00-\u10ff\u1200-\u303f]+")
+_RUN = re.compile(
+    r"[^\W_\x00-\u303f]+|(?:(?=[\x00-\u303f])[^\W_])+"
+)  # Letters of one kind of script.
 _LONGEST_TEXT = 600
+_STEM = 3  # Letters. No stem is shorter.
 
 Extra = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -26,38 +29,56 @@ class Hit(NamedTuple):
 
 def is_unspaced(char: str) -> bool:
     """Whether a letter is Chinese, Japanese or Korean, where a phrase may start anywhere."""
-    return char >= "\u3040" or "\u1100" <= char <= "\u11ff"
+    return char >= "\u3040"
 
 
 def fold(text: str) -> str:
     """Lower-case words with one space between them, and none between unspaced letters."""
     if text.isascii():
         return " ".join(_WORD.findall(text.lower()))
-    text = unicodedata.normalize("NFKC", text).casefold().replace("\u0307", "").replace("ı", "i")
     pieces: list[str] = []
-    for word in _WORD.findall(text):
-        for run in _SCRIPT_RUN.findall(word):
-            if pieces and not (is_unspaced(run[0]) and is_unspaced(pieces[-1][-1])):
-                pieces.append(" ")
-            pieces.append(run)
+    for run in _RUN.findall(_lowered(text)):
+        if pieces and not (is_unspaced(run[0]) and is_unspaced(pieces[-1][-1])):
+            pieces.append(" ")
+        pieces.append(run)
     return "".join(pieces)
+
+
+def _lowered(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("\u0307", "").replace("ı", "i")
 
 
 class Vocabulary:
     """Named lists of phrases. A phrase that ends in `*` may go on to the end of its word."""
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
+        self._lists = lists
+        # By a phrase's first word; a stem and an unspaced phrase by their first letters.
         self._by_start: dict[str, list[tuple[str, bool, str]]] = {}
         for key, phrases in lists.items():
-            for phrase in phrases:
-                if folded := phrase.rstrip("*"):
-                    is_open = phrase.endswith("*") or is_unspaced(folded[-1])
-                    self._by_start.setdefault(_prefix(folded, 0), []).append((folded, is_open, key))
+            for phrase in filter(None, phrases):
+                folded = phrase.rstrip("*")
+                start = folded.partition(" ")[0]
+                if is_unspaced(start[0]):
+                    start = start[0]
+                elif start == folded != phrase:
+                    start = start[:_STEM] + "*"
+                is_open = folded != phrase or is_unspaced(folded[-1])
+                self._by_start.setdefault(start, []).append((folded, is_open, key))
         self._scan = lru_cache(maxsize=4096)(self._all_hits)
+        self._parts = cache(self._all_parts)
+
+    def may_have(self, text: str, *keys: str) -> bool:
+        """A quick test for a text of any length: if it fails, no line of it `has` a phrase."""
+        lowered = text.lower() if text.isascii() else _lowered(text).replace(" ", "")
+        parts = self._parts(keys, text.isascii())
+        return any(first in lowered and last in lowered for first, last in parts)
 
     def hits(self, text: str, *keys: str) -> list[Hit]:
         """The phrases of these lists in a text, but for those inside a longer one."""
         found = [hit for hit in self._scan(text[:_LONGEST_TEXT]) if hit.key in keys]
+        if len(found) < 2:
+            return found
         return [
             hit
             for hit in found
@@ -76,32 +97,36 @@ class Vocabulary:
         hits = self.hits(text, *keys)
         if not hits:
             return 0.0
-        letters = [n for n, char in enumerate(fold(text[:_LONGEST_TEXT])) if char.isalpha()]
-        covered = sum(any(hit.start <= n < hit.end for hit in hits) for n in letters)
-        return covered / max(1, len(letters))
+        folded = fold(text[:_LONGEST_TEXT])
+        covered = {n for hit in hits for n in range(hit.start, hit.end) if folded[n].isalpha()}
+        return len(covered) / max(1, sum(map(str.isalpha, folded)))
 
     def is_only(self, text: str, *keys: str) -> bool:
         """Whether the text says nothing but phrases of these lists."""
         return len(text) < 80 and self.share(text, *keys) > 0.85
 
+    def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> list[tuple[str, str]]:
+        phrases = (p.rstrip("*") for key in keys for p in self._lists.get(key, ()))
+        return [
+            (p.split()[0], p.split()[-1]) for p in phrases if p and (p.isascii() or not is_ascii)
+        ]
+
     def _all_hits(self, text: str) -> tuple[Hit, ...]:
-        return tuple(self._find(fold(text) + " "))
-
-    def _find(self, folded: str) -> Iterator[Hit]:
-        for start, char in enumerate(folded):
-            if start and folded[start - 1] != " " and not is_unspaced(char):
-                continue
-            for phrase, is_open, key in self._by_start.get(_prefix(folded, start), ()):
-                if folded.startswith(phrase, start):
-                    end = start + len(phrase)
-                    if is_open and not is_unspaced(phrase[-1]):
-                        end = folded.index(" ", end)
-                    if is_open or folded[end] == " ":
-                        yield Hit(key, start, end)
-
-
-def _prefix(folded: str, start: int) -> str:
-    return folded[start] if is_unspaced(folded[start]) else folded[start : start + 2].rstrip()
+        folded, hits, start, get = fold(text) + " ", [], 0, self._by_start.get
+        for word in folded.split():
+            if is_unspaced(word[0]):
+                candidates = [(start + n, found) for n, c in enumerate(word) if (found := get(c))]
+            else:
+                starts = (word, word[:_STEM] + "*")
+                candidates = [(start, found) for first in starts if (found := get(first))]
+            for at, phrases in candidates:
+                for phrase, is_open, key in phrases:
+                    end = at + len(phrase)
+                    if folded.startswith(phrase, at) and (is_open or folded[end] == " "):
+                        is_stem = not is_unspaced(phrase[-1])
+                        hits.append(Hit(key, at, folded.index(" ", end) if is_stem else end))
+            start += len(word) + 1
+        return tuple(hits)
 
 
 @cache

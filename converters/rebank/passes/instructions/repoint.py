@@ -40,7 +40,8 @@ def repoint_paths(bank: Bank, job: Job) -> Bank:
             return [document]
         kept, removed = [], []
         for line in split_lines(document.text):
-            new = _PATH.sub(repoint, line)
+            may_name = ".md" in line.lower() or (folder and posixpath.basename(folder) in line)
+            new = _PATH.sub(repoint, line) if may_name else line
             if new != line:
                 removed.append(line.rstrip("\n") + "\n")
             # To import a bank file is to order that it always be read.
@@ -64,10 +65,14 @@ def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
         if document.role not in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
             continue
         is_prompt = is_cline and document.role is not Role.OUTSIDE
-        for number, line in enumerate(document.text.split("\n"), 1):
+        text = document.text
+        is_prompt = is_prompt and job.words.may_have(text, "bank")
+        if not (is_prompt or paths.search(text) or _OLD_ORDER.search(text)):
+            continue
+        for number, line in enumerate(text.split("\n"), 1):
             order = _OLD_ORDER.search(line) if document.role is not Role.OUTSIDE else None
             is_stale = order and not (keeps_cline and "Context Bank" not in line)
-            if is_stale or paths.search(line) or (is_prompt and job.words.has(line, "bank")):
+            if is_stale or paths.search(line) or (is_prompt and _names_bank(line, job)):
                 is_settings = document.role is Role.SETTINGS
                 code, message = (
                     ("edit-by-hand", _BY_HAND) if is_settings else ("old-mention", _MENTION)
@@ -75,6 +80,10 @@ def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
                 notes.append(Note(code, message, document.path, number))
                 break
     return with_notes(bank, notes)
+
+
+def _names_bank(line: str, job: Job) -> bool:
+    return job.words.may_have(line, "bank") and job.words.has(line, "bank")
 
 
 def _names(job: Job) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 
 from rebank.layouts import cline, v3, wording
@@ -9,6 +10,9 @@ from rebank.model import Bank, Document, Role
 from rebank.passes.instructions.stock_text import ORDER_HINT, StockRules, strip_stock
 from rebank.passes.job import Job, map_documents, rewritten
 from rebank.text.stock import is_stock, stock
+
+_NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
+_TOP_LINES = 12
 
 
 def retire_orders(bank: Bank, job: Job, keeps_cline: bool, templates: Collection[str]) -> Bank:
@@ -23,18 +27,15 @@ def retire_orders(bank: Bank, job: Job, keeps_cline: bool, templates: Collection
     is_cline = bank.format in cline.FORMATS
 
     def rules_for(document: Document) -> StockRules | None:
-        text = document.text
-        if document.role is Role.INSTRUCTIONS:
+        if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, job):
             known = orders if keeps_cline else orders | stock("cline")
-            return StockRules(known, job.words, True, paraphrases=is_cline, keeps_cline=keeps_cline)
-        if document.role is Role.REFERENCE and document.path in job.moves:
-            if _holds_prompt(text, job):
-                return StockRules(stock("cline"), job.words, prompt=True, paraphrases=True)
-        elif document.role in v3.PATHS:
+            return StockRules(known, job.words, True, is_cline, keeps_cline)
+        if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
-            return StockRules(
-                known | stock("cline") if _holds_prompt(text, job) else known, job.words
-            )
+            return _live_file_rules(document, known, job)
+        is_extra = document.role is Role.REFERENCE and document.path in job.moves
+        if is_extra and _holds_prompt(document.text, job):
+            return StockRules(stock("cline"), job.words, prompt=True, paraphrases=True)
         return None
 
     def change(document: Document) -> list[Document]:
@@ -64,6 +65,23 @@ def _is_template_line(line: str, known: frozenset[str]) -> bool:
     return line in wording.PROMPTS.values() or is_stock(line, known)
 
 
+def _speaks_of_memory(text: str, job: Job) -> bool:
+    return bool(_NAMES_A_BANK.search(text)) or job.words.may_have(text, "bank", "order")
+
+
+def _live_file_rules(document: Document, known: frozenset[str], job: Job) -> StockRules | None:
+    text = document.text
+    if _holds_prompt(text, job):
+        return StockRules(known | stock("cline"), job.words)
+    # In a file of another tool, a template shows at the top or not at all.
+    is_foreign = document.path in job.moves and "MANDATORY" not in text
+    if is_foreign and not any(is_stock(x, known) for x in text[:2_000].split("\n")[:_TOP_LINES]):
+        return None
+    return StockRules(known, job.words)
+
+
 def _holds_prompt(text: str, job: Job) -> bool:
+    if not ORDER_HINT.search(text, 0, 50_000):
+        return False
     lines = (line for line in text[:50_000].split("\n") if ORDER_HINT.search(line))
     return any(job.words.has(x, "bank") and job.words.has(x, "order", "amnesia") for x in lines)

@@ -135,8 +135,14 @@ class _Stripper:
         rules, marker = self._rules, MARKER.match(line)
         start = marker.end() if marker else 0
         parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
-        is_opener = rules.paraphrases and rules.words.has(line, "bank")
-        said = [is_order(p, rules) or (is_opener and rules.words.has(p, "amnesia")) for p in parts]
+        is_telling = ".ai/" in line or rules.words.may_have(line, "bank", "order")
+        if len(parts) < 2 and not is_telling:
+            return line
+        is_opener = is_telling and rules.paraphrases and rules.words.has(line, "bank")
+        said = [
+            is_telling and (is_order(p, rules) or (is_opener and rules.words.has(p, "amnesia")))
+            for p in parts
+        ]
         known = [
             rules.prompt and _letters(part) >= _DISTINCT and fingerprint(part) in rules.known
             for part in parts
