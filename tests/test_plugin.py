@@ -76,7 +76,7 @@ def test_a_command_that_writes_is_allowed_only_its_dry_run(name):
     assert f"1. Run `rebank {name} --dry-run" in body and "3. Ask " in body
 
 
-@pytest.mark.parametrize("name", ["compact", "doctor", "init", "migrate"])
+@pytest.mark.parametrize("name", ["compact", "doctor", "init", "migrate", "tidy"])
 def test_a_command_names_only_options_that_exist(name):
     result = rebank(name, "--help")
     named = set(re.findall(r"--\w[\w-]+", (PLUGIN / f"commands/{name}.md").read_text("utf-8")))
