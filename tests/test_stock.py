@@ -61,7 +61,7 @@ def test_a_banner_goes_and_the_owners_line_inside_it_stays():
 
 def test_a_stock_sentence_is_cut_out_of_the_owners_line():
     orders = ORDERS.replace("say a word.", "say a word. Deploy on Fridays.")
-    text = after(agents=f"# Agents\n\n{orders}")["AGENTS.md"]
+    text = after(agents=f"# Agents\n\nNotes are in .ai/.\n\n{orders}")["AGENTS.md"]
     assert "\nDeploy on Fridays.\n" in text
     assert not any(word in text for word in ("OBEY", "Polish", "```"))
 

@@ -5,20 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from rebank.checks.subject import FileSize
-from rebank.layouts import indexed, sectioned
-from rebank.layouts.caps import UNITS
+from rebank.layouts import sectioned
+from rebank.layouts.caps import UNIT_NAMES, UNITS
 from rebank.layouts.config import Config
-from rebank.layouts.limits import cap_of
+from rebank.layouts.limits import cap_of, system_unit
 from rebank.layouts.location import Location
 from rebank.model import Role
-
-UNIT_NAMES = {"utf16": "characters", "chars": "characters", "bytes": "bytes"}
-
-
-def system_unit(bank_format: str, config: Config) -> str:
-    """The unit that a format counts in."""
-    cap = cap_of(bank_format, indexed.INDEX, Role.MEMORY, config)
-    return cap.unit if cap else "utf16"
 
 
 def measure(location: Location, stored: Mapping[str, str], config: Config) -> Iterator[FileSize]:

@@ -29,16 +29,13 @@ class Workspace(NamedTuple):
     smallest_day: Day | None
 
 
-def is_lesson_index(path: str) -> bool:
-    """Whether a file is the index of a folder of lessons."""
-    return path.partition("/")[2].lower() in ("readme.md", "index.md")
-
-
 def measure_workspace(subject: Subject) -> Workspace:
     """Sizes are bytes on disk."""
     sizes = {d.path: len(d.origin.data) for d in subject.bank.documents if d.origin}
     logs = [document.path for document in subject.documents(Role.LOG)]
-    lessons = [d.path for d in subject.documents(Role.LESSON) if not is_lesson_index(d.path)]
+    lessons = [
+        d.path for d in subject.documents(Role.LESSON) if not openclaw.is_lesson_index(d.path)
+    ]
     by_day: Counter[str] = Counter()
     for path in logs:
         if day := openclaw.log_day(path):

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from rebank.checks.findings import Finding
-from rebank.checks.sizes import UNIT_NAMES
 from rebank.checks.subject import FileSize
 from rebank.cli.output import bar, count, echo, echo_wrapped, some, width
+from rebank.layouts.caps import UNIT_NAMES
 from rebank.layouts.discovery import FORMAT_NAMES
 from rebank.model import Role
 from rebank.operations.diagnose import Diagnosis

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from rebank.cli.output import bar, count, echo, echo_notes, echo_wrapped, some, width
+from rebank.errors import InputError
 from rebank.layouts import v3
 from rebank.layouts.discovery import FORMAT_NAMES
 from rebank.model import Plan
@@ -69,7 +70,11 @@ def echo_diff(plan: Plan, err: bool = False) -> None:
     from difflib import unified_diff
 
     def lines(path: str, data: bytes | None) -> list[str]:
-        return [x.rstrip("\n") for x in split_lines(decode(path, data or b"", plan.encoding)[0])]
+        try:
+            text = decode(path, data or b"", plan.encoding)[0]
+        except InputError:
+            text = f"(not text: {len(data or b''):,} bytes)"
+        return [line.rstrip("\n") for line in split_lines(text)]
 
     colours = {"+": "green", "-": "red", "@": "cyan"}
     for path in sorted({*plan.writes, *plan.deletes}):

@@ -10,6 +10,7 @@ UNITS: dict[str, Callable[[str], int]] = {
     "chars": len,
     "bytes": lambda text: len(text.encode()),
 }
+UNIT_NAMES = {"utf16": "characters", "chars": "characters", "bytes": "bytes"}
 
 
 class Cap(NamedTuple):

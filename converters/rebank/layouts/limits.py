@@ -23,3 +23,9 @@ def cap_of(bank_format: str, path: str, role: Role, config: Config) -> Cap | Non
     else:
         return v3.cap(role, config) if role in v3.CAPS else None
     return config.cap(name, caps[name]) if name in caps else None
+
+
+def system_unit(bank_format: str, config: Config) -> str:
+    """The unit that a format counts in."""
+    cap = cap_of(bank_format, indexed.INDEX, Role.MEMORY, config)
+    return cap.unit if cap else "utf16"

@@ -6,13 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rebank.layouts import openclaw, sectioned, v3
-from rebank.layouts.caps import Cap
+from rebank.layouts.caps import UNIT_NAMES, Cap
 from rebank.layouts.config import Config
-from rebank.layouts.entries import live_documents
-from rebank.layouts.limits import cap_of
+from rebank.layouts.limits import cap_of, system_unit
 from rebank.model import Bank, Document, Role
-
-_UNIT_NAMES = {"utf16": "characters", "chars": "characters"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +28,7 @@ class Usage:
 
     @property
     def unit_name(self) -> str:
-        return _UNIT_NAMES.get(self.unit, self.unit)
+        return UNIT_NAMES.get(self.unit, self.unit)
 
     def __str__(self) -> str:
         return f"{self.size:,} of {self.limit:,} {self.unit_name} ({self.share:.0%})"
@@ -45,22 +42,27 @@ def size_on_disk(document: Document, unit: str) -> int:
 
 def usages(bank: Bank, config: Config) -> list[Usage]:
     """Every cap that the format or the project sets. The order depends only on the files."""
-    is_workspace = bank.format == openclaw.FORMAT
-    own = [d for d in bank.documents if is_workspace or d.role is not Role.INSTRUCTIONS]
-    if bank.format in sectioned.FORMATS:  # These systems count a line end as one, also CRLF.
-        own = [replace(document, origin=None) for document in own]
+    own = _counted(bank)
     found: list[Usage] = []
     for document in own:
         if cap := cap_of(bank.format, document.path, document.role, config):
             found += _of_files(document.path, [document], cap)
-    if is_workspace:
+    if bank.format == openclaw.FORMAT:
         startup = [document for document in own if document.path in openclaw.STARTUP]
         cap = config.cap("startup", openclaw.CAPS["startup"])
         found += _of_files("the start-up files", startup, cap)
-    caps = (cap_of(bank.format, d.path, d.role, config) for d in live_documents(bank))
-    system_unit = next((cap.unit for cap in caps if cap), "utf16")
+    return found + tier_usages(bank, config)
+
+
+def tier_usages(bank: Bank, config: Config) -> list[Usage]:
+    """The caps that the project puts on the hot, warm and cold tiers."""
+    own = _counted(bank)
+    found: list[Usage] = []
     for tier, limits in config.tiers.items():
-        members, unit = [d for d in own if d.tier == tier], limits.unit or system_unit
+        members, unit = (
+            [d for d in own if d.tier == tier],
+            limits.unit or system_unit(bank.format, config),
+        )
         for member in members if limits.file else ():
             what = f"{member.path} (a {tier} file)"
             found += _of_files(what, [member], Cap(limits.file or 0, unit))
@@ -74,6 +76,15 @@ def passed(before: Bank, after: Bank, config: Config) -> list[tuple[int, Usage]]
     old = {(usage.what, usage.unit): usage.size for usage in usages(before, config)}
     pairs = ((old.get((usage.what, usage.unit), 0), usage) for usage in usages(after, config))
     return [(size, usage) for size, usage in pairs if usage.size > max(size, usage.limit)]
+
+
+def _counted(bank: Bank) -> list[Document]:
+    """Only a workspace counts its instruction files as memory."""
+    is_workspace = bank.format == openclaw.FORMAT
+    own = [d for d in bank.documents if is_workspace or d.role is not Role.INSTRUCTIONS]
+    if bank.format in sectioned.FORMATS:  # These systems count a line end as one, also CRLF.
+        return [replace(document, origin=None) for document in own]
+    return own
 
 
 def _of_files(what: str, documents: list[Document], cap: Cap) -> Iterator[Usage]:

@@ -80,8 +80,8 @@ def settle_order(texts: Iterable[str]) -> str | None:
     """Whether year-last dates are "dmy" or "mdy", if some prove one order and none the other."""
     orders = set()
     # The year is quick to find; the whole pattern would be tried at every character.
-    for text, year in ((text, year) for text in texts for year in _LAST_YEAR.finditer(text)):
-        if match := _YEAR_LAST.search(text, max(0, year.start() - 5), year.end() + 2):
+    for year in (found for text in texts for found in _LAST_YEAR.finditer(text)):
+        if match := _YEAR_LAST.search(year.string, max(0, year.start() - 5), year.end() + 2):
             first, second = int(match[1]), int(match[3])
             if 0 < min(first, second) <= 12 < max(first, second) <= 31:
                 orders.add("dmy" if first > 12 else "mdy")
