@@ -235,6 +235,7 @@ class Plan:
     tokens_before: int = 0
     tokens_after: int = 0
     lines_checked: int = 0
+    masks: Mapping[str, int] = field(default_factory=dict)  # For private text from elsewhere.
 
     @property
     def is_empty(self) -> bool:

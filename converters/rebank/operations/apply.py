@@ -50,7 +50,7 @@ def apply(plan: Plan, *, allow_ignored: bool = False) -> tuple[Note, ...]:
     with writing(plan.root) as recovered:
         if not allow_ignored:
             check_visibility(plan)
-        return (*recovered, *commit(plan, _privacy_masks(plan)))
+        return (*recovered, *commit(plan, privacy_masks(plan)))
 
 
 def check_visibility(plan: Plan) -> None:
@@ -127,7 +127,7 @@ def _receivers(plan: Plan, sources: dict[str, bytes]) -> set[str]:
     return verify.receivers(sources, plan.before, after | dict(plan.writes), plan.encoding)
 
 
-def _privacy_masks(plan: Plan) -> dict[str, int]:
+def privacy_masks(plan: Plan) -> dict[str, int]:
     """For each file that receives text from a private one, the most that its mode may allow."""
     project = Folder(plan.root)
     groups: dict[int, dict[str, bytes]] = {}
@@ -138,7 +138,7 @@ def _privacy_masks(plan: Plan) -> dict[str, int]:
             continue  # The commit reports it as changed.
         if not mode & 0o004:
             groups.setdefault(mode | 0o600, {})[path] = data
-    masks: dict[str, int] = {}
+    masks = dict(plan.masks)
     for mode, sources in groups.items():
         for path in _receivers(plan, sources):
             masks[path] = masks.get(path, 0o777) & mode

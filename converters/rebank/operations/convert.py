@@ -14,7 +14,7 @@ from rebank.layouts import discovery, openclaw, v3
 from rebank.layouts.location import Location
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations import load as loading
-from rebank.operations.apply import apply, writing
+from rebank.operations.apply import apply, privacy_masks, writing
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.migrate import finished, to_v3
 from rebank.operations.native import native_files
@@ -56,7 +56,7 @@ def plan_conversion(
         return replace(plan, root="", before={}, deletes=())
     if project.root and os.path.realpath(out) == project.root:
         raise InputError(f"{os.fspath(out)}: --out is the source itself. Use `rebank migrate`.")
-    return _into(out, plan, {})
+    return _into(out, replace(plan, masks=privacy_masks(plan)) if plan.root else plan, {})
 
 
 def render(bank: Bank, format: str | None = None) -> dict[str, bytes]:
