@@ -165,6 +165,24 @@ def test_repeated_runs_find_the_planted_duplicates_and_no_look_alike(tmp_path):
     assert [sentence for pair in DUPLICATES for sentence in pair if sentence not in text] == []
 
 
+def test_a_shared_template_makes_no_duplicates():
+    template = (
+        "Noted in the weekly review of the platform group. The handbook explains the reasons."
+    )
+    for texts in (
+        [f"{fact} {template}" for fact in ("Tabs for shell.", "Lunch is at noon.")],
+        [f"{template} {first}" for first, _ in DUPLICATES[:2]],
+    ):
+        assert kinds(separated(*texts)) == []
+        assert kinds(indexed(dict(zip("ab", texts, strict=True)))) == []
+
+
+def test_one_loose_sentence_does_not_hide_a_duplicate():
+    first = f"{FIRST} {DUPLICATES[5][0]} The on-call rotation changes every Monday at 09:00."
+    second = f"{SECOND} {DUPLICATES[5][1]} On-call hands over each Monday at 09:00."
+    assert kinds(separated(first, second)) == ["dupes"]
+
+
 def test_most_free_rewordings_are_found():
     found = ["dupes" in kinds(separated(*pair)) for pair in pairs("free-pairs.txt", "=")]
     assert sum(found) >= 0.75 * len(found)

@@ -118,6 +118,8 @@ def _topics_agree(one: Entry, other: Entry) -> bool:
         return False
     if len(keys(one.description)) > 2 and says_the_same(one.description, other.description):
         return shared(one.body, other.body) >= 0.3 and not contradicts(one.body, other.body)
+    if one.description and other.description and shared(one.description, other.description) < 0.2:
+        return one.body == other.body and _sums_up(one, other) and _sums_up(other, one)
     is_summary = _sums_up(one, other) and _sums_up(other, one)
     return is_summary and is_duplicate(one.body, other.body)
 
