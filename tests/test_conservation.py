@@ -7,9 +7,9 @@ import pytest
 
 from faults import BANK, DECISION, MIGRATE
 from helpers import TODAY, read_tree, rebank, write_tree
+from rebank.conservation import missing_lines
 from rebank.layouts import decision_file
 from rebank.model import DateSource, Decision, MissingLine
-from rebank.verify import missing_lines
 from rebank.writers import v3 as writer
 
 

@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from helpers import TODAY, read_tree, rebank, write_tree
-from rebank import verify
+from rebank import conservation
 from rebank.model import DateSource
 from rebank.operations import load as loading
 from rebank.passes.archive import file_retired
@@ -25,7 +25,7 @@ def lifted(text, path=LOG):
     job = loading.make_job(project, loaded, TODAY)
     bank = lift_marked(loaded.bank, job)
     files = in_place.write(file_retired(name_decisions(bank, job), job))
-    assert verify.missing_lines(loaded.snapshot.files, files) == []
+    assert conservation.missing_lines(loaded.snapshot.files, files) == []
     assert lift_marked(bank, job).decisions == bank.decisions
     return bank.decisions, bank.document(path).text
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from helpers import TODAY, read_tree, write_tree
 from messy import MARK, WORKSPACE, banks
-from rebank import verify
+from rebank import conservation
 from rebank.operations.apply import apply, undo
-from rebank.operations.check import verify_project
+from rebank.operations.check import verify
 from rebank.operations.compact import plan_compaction
 from rebank.operations.migrate import plan_migration
 
@@ -99,8 +99,8 @@ def test_each_run_verifies_and_undo_is_exact(bank):
             if not plan.is_empty:
                 states.append(read_tree(root))
                 apply(plan)
-                assert verify_project(root).missing == ()
-        assert verify_project(root, against=bank.files, encoding=bank.encoding).missing == ()
+                assert verify(root).missing == ()
+        assert verify(root, against=bank.files, encoding=bank.encoding).missing == ()
         for state in reversed(states):
             undo(root)
             assert read_tree(root) == state
@@ -118,5 +118,5 @@ def test_any_deleted_line_is_caught(bank, data):
         path = next(path for path, text in texts.items() if mark in text)
         lines = re.split(r"\r\n|\r|\n", texts[path])
         damaged = after | {path: "\n".join(x for x in lines if mark not in x).encode()}
-        missing = verify.missing_lines(bank.files, damaged, bank.encoding)
+        missing = conservation.missing_lines(bank.files, damaged, bank.encoding)
         assert any(mark in line.text for line in missing)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from rebank import verify
+from rebank import conservation
 from rebank.errors import InputError, WriteError
 from rebank.model import Note, Plan
 from rebank.store import git, journal, recovery
@@ -47,15 +47,26 @@ def apply(plan: Plan, *, allow_ignored: bool = False) -> tuple[Note, ...]:
         raise InputError("A plan for files in memory has no folder. Take its `writes` instead.")
     if plan.is_empty:
         return ()
+    if not plan.before:
+        make_folder(plan.root)
     with writing(plan.root) as recovered:
         if not allow_ignored:
             check_visibility(plan)
         return (*recovered, *commit(plan, privacy_masks(plan)))
 
 
+def make_folder(directory: str | os.PathLike[str]) -> None:
+    """Create the folder that a copy goes to."""
+    try:
+        os.makedirs(directory, exist_ok=True)
+    except OSError as error:
+        name = os.fspath(directory)
+        raise WriteError(f"{name}: {error.strerror}. Nothing was written.") from None
+
+
 def check_visibility(plan: Plan) -> None:
     """Refuse to move text out of git's sight, or into it."""
-    if not git.in_repository(plan.root):
+    if not plan.before or not git.in_repository(plan.root):
         return
     project = Folder(plan.root)
     real = {path: project.real(path) for path in (*plan.before, *plan.writes)}
@@ -124,7 +135,7 @@ def _receivers(plan: Plan, sources: dict[str, bytes]) -> set[str]:
         return set()
     deleted = set(plan.deletes)
     after = {path: data for path, data in plan.before.items() if path not in deleted}
-    return verify.receivers(sources, plan.before, after | dict(plan.writes), plan.encoding)
+    return conservation.receivers(sources, plan.before, after | dict(plan.writes), plan.encoding)
 
 
 def privacy_masks(plan: Plan) -> dict[str, int]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from rebank import verify
+from rebank import conservation
+from rebank.conservation import Tree
 from rebank.errors import InputError, NoBankError
 from rebank.model import MissingLine, Note, Role
 from rebank.operations.load import Project, Source, open_project
 from rebank.store import journal, recovery
 from rebank.store.git import Revision
 from rebank.store.snapshot import take_snapshot
-from rebank.verify import Tree
 
 _DECIDED = (Role.DECISION, Role.STORY)
 
@@ -31,7 +31,7 @@ class Verification:
         return not self.missing
 
 
-def verify_project(
+def verify(
     project: Source,
     *,
     against: Source | None = None,
@@ -64,9 +64,9 @@ def verify_project(
             # The live files are counted too, or their lines could stand in for a decision's.
             before = {**checked, **before}
         after = _read(now, _outside(earlier, now, {*_memory_files(now), *before}))
-    found = verify.missing_lines(before, after, encoding, repeats)
+    found = conservation.missing_lines(before, after, encoding, repeats)
     missing = tuple(line for line in found if line.path in checked)
-    return Verification(label, verify.count_lines(checked, encoding), missing, notes)
+    return Verification(label, conservation.count_lines(checked, encoding), missing, notes)
 
 
 def _around_run(now: Project, record: journal.Journal) -> tuple[Tree, Tree]:
@@ -98,7 +98,7 @@ def _last_journal(project: Project) -> journal.Journal:
     return journal.load(runs[-1])
 
 
-def _earlier_files(now: Project, against: Source) -> Source | Revision:
+def _earlier_files(now: Project, against: Source) -> Source:
     if isinstance(against, str) and not os.path.isdir(against) and now.root:
         return Revision(now.root, against)
     return against

@@ -8,13 +8,13 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rebank import verify
-from rebank.errors import ConflictError, InputError, WriteError
+from rebank import conservation
+from rebank.errors import ConflictError, InputError
 from rebank.layouts import discovery, openclaw, v3
 from rebank.layouts.location import Location
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations import load as loading
-from rebank.operations.apply import apply, privacy_masks, writing
+from rebank.operations.apply import apply, make_folder, privacy_masks, writing
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.migrate import finished, to_v3
 from rebank.operations.native import native_files
@@ -80,16 +80,6 @@ def write(bank: Bank, directory: str | os.PathLike[str], format: str | None = No
         apply(_into(directory, Plan("", "write", bank.format, {}, files), read_from))
 
 
-def make_folder(directory: str | os.PathLike[str]) -> None:
-    """Create the folder that a copy goes to."""
-    try:
-        os.makedirs(directory, exist_ok=True)
-    except OSError as error:
-        raise WriteError(
-            f"{os.fspath(directory)}: {error.strerror}. Nothing was written."
-        ) from None
-
-
 def _converted(
     project: Project,
     location: Location,
@@ -112,7 +102,7 @@ def _converted(
     if reformat:
         files = reformatted(files, {}, project.config)
     plan = make_plan(project, "convert", loaded, bank, halfway)
-    lines = verify.count_lines(plan.before, project.encoding)
+    lines = conservation.count_lines(plan.before, project.encoding)
     new = tuple(d for d in bank.decisions if to == "v3")
     return replace(plan, writes=files, deletes=(), lines_checked=lines, decisions=new)
 

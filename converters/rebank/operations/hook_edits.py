@@ -6,7 +6,7 @@ import datetime
 import os
 from collections.abc import Iterator
 
-from rebank import verify
+from rebank import conservation
 from rebank.checks import over_cap
 from rebank.checks.findings import Finding
 from rebank.checks.sizes import measure
@@ -63,7 +63,7 @@ def _lost_by_edit(before: str, after: str, committed: str) -> int:
     """The lines that a log of decisions lost. Putting committed lines back is a repair."""
 
     def lost(old: str, new: str) -> int:
-        return len(verify.missing_lines({"log.md": old.encode()}, {"log.md": new.encode()}))
+        return len(conservation.missing_lines({"log.md": old.encode()}, {"log.md": new.encode()}))
 
     return 0 if lost(committed, after) < lost(committed, before) else lost(before, after)
 

@@ -22,7 +22,8 @@ from rebank.store.snapshot import mentioning, take_snapshot, unreadable
 from rebank.text.dates import settle_order
 from rebank.text.links import with_folders
 
-Source = str | os.PathLike[str] | Mapping[str, str | bytes]
+# A project's folder, or its files: as a mapping, or from a store such as a git revision.
+Source = str | os.PathLike[str] | Mapping[str, str | bytes] | Files
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +61,7 @@ class Loaded:
     snapshot: Snapshot
 
 
-def open_project(
-    source: Source | Files, encoding: str | None = None, also: str | None = None
-) -> Project:
+def open_project(source: Source, encoding: str | None = None, also: str | None = None) -> Project:
     """Find the banks in a folder or in files in memory. Nothing is decoded yet."""
     if isinstance(source, (str, os.PathLike)):
         files: Files = Folder(source, also)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from rebank import verify
+from rebank import conservation
 from rebank.errors import ConflictError, ConservationError
 from rebank.layouts.caps import estimate_tokens
 from rebank.model import Bank, MissingLine, Plan, Role, Tier
@@ -45,7 +45,7 @@ def make_plan(
         decisions=tuple(d for d in result.decisions if d.path in writes and d.path not in before),
         tokens_before=loaded_tokens(loaded.bank),
         tokens_after=loaded_tokens(result),
-        lines_checked=verify.count_lines(changed, project.encoding),
+        lines_checked=conservation.count_lines(changed, project.encoding),
     )
 
 
@@ -56,7 +56,7 @@ def require_conserved(
     repeats: Collection[str] = (),
 ) -> None:
     """Raise, naming the lines, unless `after` holds every line of `before`."""
-    if missing := verify.missing_lines(before, after, encoding, repeats):
+    if missing := conservation.missing_lines(before, after, encoding, repeats):
         raise ConservationError(
             f"Nothing was written: the result would lack {len(missing)} line(s). "
             f"This is a fault in rebank.\n{_describe(missing)}"

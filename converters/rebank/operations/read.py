@@ -10,7 +10,7 @@ from rebank.errors import NoBankError
 from rebank.layouts import cline, discovery, v3
 from rebank.layouts.config import Config
 from rebank.layouts.location import Location, is_markdown
-from rebank.model import Bank, Files, Role
+from rebank.model import Bank, Role
 from rebank.operations import load as loading
 from rebank.operations.embedded import embedded_decisions
 from rebank.operations.load import Loaded, Project, Source
@@ -54,7 +54,7 @@ def open_source(source: Source, encoding: str | None) -> tuple[Project, Location
     if found := find_export(source):
         bank = export.read(*found)
         return open_bank(bank, native_files(bank))
-    if isinstance(source, Mapping):
+    if not isinstance(source, (str, os.PathLike)):
         project = loading.open_project(source, encoding)
         return project, loading.main_bank(project)
     folder, name = os.path.split(os.path.abspath(source))
@@ -85,8 +85,8 @@ def open_bank(bank: Bank, files: Mapping[str, bytes]) -> tuple[Project, Location
 
 def find_export(source: Source) -> tuple[str, bytes] | None:
     """The name and the bytes of a JSON export: a file, or `bank.json` where no bank is."""
-    if isinstance(source, Mapping):
-        files: Files = Memory(source)
+    if not isinstance(source, (str, os.PathLike)):
+        files = Memory(source) if isinstance(source, Mapping) else source
     elif os.path.isfile(source):
         folder, name = os.path.split(os.path.abspath(source))
         return (name, Folder(folder).read(name)) if name.lower().endswith(".json") else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from rebank import verify
+from rebank import conservation
 from rebank.layouts import v3
 from rebank.layouts.config import Config
 from rebank.layouts.location import is_markdown
@@ -22,7 +22,7 @@ def reformatted(
         new = reformat(data)
         role = v3.role_of(path)
         fits = role not in v3.CAPS or v3.cap(role, config).fits(new.decode("utf-8-sig"))
-        if fits and not verify.missing_lines({path: data}, {path: new}):
+        if fits and not conservation.missing_lines({path: data}, {path: new}):
             result[path] = new
     return result
 

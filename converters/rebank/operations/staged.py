@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import cast
 
 from rebank.errors import InputError
-from rebank.operations.check import Verification, verify_project
+from rebank.operations.check import Verification, verify
 from rebank.operations.load import Source
 from rebank.store import git
 
@@ -29,11 +28,11 @@ def verify_staged(directory: str, encoding: str | None = None) -> Verification:
     before, after = (_files(str(top), f"{tree}:{inside}") for tree in ("HEAD", index.decode()[:-1]))
     if not before and not after and not os.path.isdir(folder):
         raise InputError(f"{directory}: no such folder. Give the project's folder.")
-    return verify_project(after, against=before, decisions_only=True, encoding=encoding)
+    return verify(after, against=before, decisions_only=True, encoding=encoding)
 
 
 def _files(top: str, tree: str) -> Source:
     """No files where there is no such tree, as before the first commit."""
     if git.run(top, "rev-parse", "--verify", "--quiet", tree) is None:
         return {}
-    return cast(Source, git.Revision(top, tree))
+    return git.Revision(top, tree)

@@ -13,7 +13,8 @@ from rebank.cli.running import Mode, run_plan
 from rebank.cli.summary import echo_changes
 from rebank.layouts.discovery import FORMAT_NAMES
 from rebank.model import Plan
-from rebank.operations.convert import FORMATS, make_folder, plan_conversion
+from rebank.operations.apply import make_folder
+from rebank.operations.convert import FORMATS, plan_conversion
 
 
 @click.command("convert")

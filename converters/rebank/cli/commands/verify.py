@@ -8,7 +8,7 @@ import click
 
 from rebank.cli import options
 from rebank.cli.output import count, echo, echo_json, echo_notes
-from rebank.operations.check import verify_project
+from rebank.operations.check import verify
 from rebank.operations.reports import report
 
 
@@ -35,9 +35,7 @@ def command(
     """
     if decisions_only and against is None:
         raise click.UsageError("--decisions-only needs --against.")
-    result = verify_project(
-        directory, against=against, decisions_only=decisions_only, encoding=encoding
-    )
+    result = verify(directory, against=against, decisions_only=decisions_only, encoding=encoding)
     checked = count(result.lines_checked, "line")
     if as_json:
         echo_json(report("verify", ok=result.ok, **asdict(result)))

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import asdict, replace
-from typing import cast
 
 from rebank import errors
 from rebank.layouts import discovery, openclaw
@@ -15,7 +14,7 @@ from rebank.operations.apply import apply, check_visibility, writing
 from rebank.operations.batch import branching
 from rebank.operations.batch.results import BatchResult, Task
 from rebank.operations.compact import plan_compaction
-from rebank.operations.load import Source, main_bank, no_bank, open_project
+from rebank.operations.load import main_bank, no_bank, open_project
 from rebank.operations.migrate import plan_migration
 from rebank.store.find_projects import find_projects
 from rebank.store.ownership import OwnFiles
@@ -85,7 +84,7 @@ def _changed(task: Task, target: Target) -> BatchResult:
 def _plan(task: Task, target: Target, files: OwnFiles) -> Plan:
     planner = plan_migration if task.command == "migrate" else plan_compaction
     try:
-        return planner(cast("Source", files), **task.options)
+        return planner(files, **task.options)
     except errors.NoBankError as error:
         raise _no_bank(target, error) from None
     except errors.InputError as error:
@@ -116,7 +115,7 @@ def _diagnosed(task: Task, target: Target) -> BatchResult:
     from rebank.operations.diagnose import diagnose
 
     files = OwnFiles(target.path, target.nested, is_fenced=False)
-    diagnosis = diagnose(cast("Source", files), **task.options)
+    diagnosis = diagnose(files, **task.options)
     if diagnosis.format is None:
         raise _no_bank(target, no_bank(open_project(files)))
     return BatchResult(
