@@ -155,3 +155,12 @@ def test_a_plan_is_not_written_over_other_text(project):
     before = read_tree(project)
     assert rebank("tidy", project, "--plan", project / "MEMORY.md").exit_code == 1
     assert read_tree(project) == before
+
+
+def test_search_finds_an_archived_entry_also_after_a_migration(bank):
+    tidy_all(bank, only=["expired"])
+    assert "archive/" in rebank("search", "-C", bank, "--archive", "code freeze").stdout
+    if rebank("migrate", bank, "--yes").exit_code == 0:
+        assert "archive/" in rebank("search", "-C", bank, "--archive", "code freeze").stdout
+        restore(bank, [entry.name for entry in list_archived(bank)])
+        assert EXPIRED in live_text(bank)

@@ -12,6 +12,7 @@ from rebank.model import Files, Role
 
 # Formats that keep their layout: `migrate` does not replace them.
 IN_PLACE = (openclaw.FORMAT, indexed.FORMAT, *sectioned.FORMATS)
+_EXTRAS = (Role.REFERENCE, Role.TASKS, Role.ARCHIVE)
 FORMAT_NAMES = {
     "v1": "Context Bank v1",
     "v2": "Context Bank v2",
@@ -61,7 +62,7 @@ def bank_at(source: str, files: Files) -> Location:
         return v3.lone_story(source)
     whole = cline.is_dedicated(source) or cline.is_kilo(source, files.paths)
     bank = cline.locate(source, files.paths, whole)
-    if any(role not in (Role.REFERENCE, Role.TASKS) for role in bank.files.values()):
+    if any(role not in _EXTRAS for role in bank.files.values()):
         return bank
     for path in files.paths:
         if (relative_to(source, path) or "").lower() == "story.md":
@@ -73,7 +74,7 @@ def choose(banks: list[Location], instructions: str) -> Location:
     """The bank that the instruction files name, else the most complete, else the highest."""
 
     def merit(bank: Location) -> tuple[bool, int, int]:
-        core = sum(role not in (Role.REFERENCE, Role.TASKS) for role in bank.files.values())
+        core = sum(role not in _EXTRAS for role in bank.files.values())
         return _is_named(bank, banks, instructions), core, -bank.folder.count("/")
 
     return max(banks, key=merit)

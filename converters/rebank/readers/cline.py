@@ -14,6 +14,6 @@ def read(snapshot: Snapshot, location: Location) -> Bank:
     documents = []
     for path in sorted(location.files, key=lambda p: (order.get(cline.core_name(p), 99), p)):
         role = location.files[path]
-        is_extra = role in (Role.REFERENCE, Role.TASKS)
-        documents.append(read_document(snapshot, path, role, Tier.WARM if is_extra else Tier.HOT))
+        is_extra = role in (Role.REFERENCE, Role.TASKS, Role.ARCHIVE)
+        documents.append(read_document(snapshot, path, role, None if is_extra else Tier.HOT))
     return Bank(location.format, tuple(documents), folder=location.folder)
