@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from rebank import conservation
 from rebank.errors import InputError, WriteError
+from rebank.layouts.location import is_markdown
 from rebank.model import Note, Plan
 from rebank.store import git, journal, recovery
+from rebank.store.agent_lock import agent_locks
 from rebank.store.commit import commit, mode_of, reversal
 from rebank.store.lock import locked
 from rebank.store.project import Folder
@@ -109,7 +111,11 @@ def undo(project: str | os.PathLike[str]) -> Undoing:
         if ends_an_undo(notes):
             return INTERRUPTED
         undoing, record = _undoing(root)
-        Transaction(root, record).commit()
+        paths = (change.path for change in record.changes)
+        # An agent that locks its memory while it writes has left its lock file beside it.
+        locked_files = [p for p in paths if os.path.isfile(os.path.join(root, p + ".lock"))]
+        with agent_locks(root, filter(is_markdown, locked_files)):
+            Transaction(root, record).commit()
         return undoing
 
 

@@ -136,6 +136,7 @@ def serve() -> None:
             results.flush()
             pickle.dump(run_project(*request), results)
             results.flush()
+            gc.collect(1)  # Compaction's trees are cycles, and would pile up.
 
 
 def _start() -> subprocess.Popen[bytes]:
