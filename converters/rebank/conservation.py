@@ -57,7 +57,7 @@ def missing_lines(
 def count_lines(tree: Tree, encoding: str | None = None) -> int:
     """How many lines the check looks for."""
     texts = (_text(path, data, encoding) for path, data in tree.items())
-    return sum(1 for text in texts for line in text.split("\n") if line.strip())
+    return sum(sum(map(bool, map(str.strip, text.split("\n")))) for text in texts)
 
 
 def receivers(sources: Tree, before: Tree, after: Tree, encoding: str | None = None) -> set[str]:
@@ -92,7 +92,9 @@ def _wording(text: str, headings: bool = True) -> set[str]:
 def _missing(before: Tree, after: Tree, encoding: str | None) -> Iterator[MissingLine]:
     old = {p: _text(p, data, encoding) for p, data in before.items() if after.get(p) != data}
     new = {p: _text(p, data, encoding) for p, data in after.items() if before.get(p) != data}
-    spare = Counter(line.strip() for text in new.values() for line in text.split("\n"))
+    spare: Counter[str] = Counter()
+    for text in new.values():
+        spare.update(map(str.strip, text.split("\n")))
     unmatched = list(_match_exactly(old, new, spare))
     if not unmatched:
         return
@@ -106,7 +108,7 @@ def _match_exactly(
     """Use up `spare`. A file's own lines go first, so that a loss is blamed on the right file."""
     moved = []
     for path, text in old.items():
-        own = Counter(line.strip() for line in new.get(path, "").split("\n"))
+        own = Counter(map(str.strip, new.get(path, "").split("\n")))
         for number, raw in enumerate(text.split("\n"), 1):
             if not (line := raw.strip()):
                 continue

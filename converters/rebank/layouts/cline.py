@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from rebank.layouts import shelf
+from rebank.layouts import ledgers
 from rebank.layouts.location import Location, is_markdown, relative_to
 from rebank.model import Files, Role
 
@@ -109,8 +109,8 @@ def locate(folder: str, paths: Collection[str], whole: bool) -> Location:
             roles[path] = Role.ACTIVE  # Kilo's name beside Cline's: both describe the present.
         else:
             roles[path] = _extra_role(rest, kilo)
-    archive = shelf.folder_of(folder)
-    roles |= {path: Role.ARCHIVE for path in sorted(paths) if shelf.is_ledger(path, archive)}
+    archive = ledgers.folder_of(folder)
+    roles |= {path: Role.ARCHIVE for path in sorted(paths) if ledgers.is_ledger(path, archive)}
     return Location(_flavour(folder, below.values(), roles, kilo), folder, roles)
 
 

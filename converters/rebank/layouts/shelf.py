@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import datetime
 import json
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 
-from rebank.layouts import agents, openclaw
+from rebank.layouts import ledgers, openclaw
 from rebank.layouts.config import Config
 
-_LEDGER = re.compile(r"entries-\d{4}-\d\d(?:-\d+)?\.md")
 _RECORD = re.compile(r"^<!-- rebank: entry (\{[^\n]*\}) -->\n(`{3,})text\n", re.M)
 _FENCE = re.compile(r"^(`{3,})text\n", re.M)
 TITLE = "# Archived entries\n\nNo longer current. `rebank restore NAME` brings one back."
@@ -44,29 +42,14 @@ class Shelved:
     end: int
 
 
-def folder_of(bank_folder: str) -> str:
-    """A bank's archive. Agents load all of a rules folder, so it is never inside one."""
-    folder = posixpath.join(bank_folder, "archive")
-    if agents.role_of(folder + "/x.md") is None:
-        return folder
-    top = bank_folder.partition("/")[0]
-    return ".memory-archive" if agents.role_of(top + "/x/x.md") else f"{top}/memory-archive"
-
-
 def archive_folder(bank_format: str, bank_folder: str, config: Config) -> str:
     """The folder that takes what leaves a bank of any format."""
-    return config.log_archive if bank_format == openclaw.FORMAT else folder_of(bank_folder)
+    return config.log_archive if bank_format == openclaw.FORMAT else ledgers.folder_of(bank_folder)
 
 
 def ledger_path(folder: str, day: datetime.date) -> str:
     """The file of a month's entries. With a day in its name, it could pass for a daily log."""
     return f"{folder}/entries-{day.isoformat()[:7]}.md"
-
-
-def is_ledger(path: str, folder: str | None = None) -> bool:
-    """Whether a file holds archived entries, in this folder or in any."""
-    parent, name = posixpath.split(path)
-    return folder in (None, parent) and bool(_LEDGER.fullmatch(name))
 
 
 def render(heading: str, reason: str, text: str, record: Record | None = None) -> str:

@@ -55,7 +55,8 @@ def cap(role: Role, config: Config) -> Cap:
 def newline_size(document: Document) -> int:
     """The units that a line end of this file takes on disk."""
     origin = document.origin
-    return 2 if origin and "\r\n" in origin.data.decode(origin.encoding) else 1
+    has_returns = origin is not None and b"\r" in origin.data
+    return 2 if origin and has_returns and "\r\n" in origin.data.decode(origin.encoding) else 1
 
 
 def fits(document: Document, config: Config) -> bool:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from rebank.errors import InputError
 from rebank.layouts import discovery, indexed, openclaw, sectioned, shelf
 from rebank.layouts.entries import LIVE_ROLES
+from rebank.layouts.ledgers import is_ledger
 from rebank.layouts.location import Location
 from rebank.model import Bank, Note, Plan, Role, Tier
 from rebank.operations import load as loading
@@ -79,7 +80,7 @@ def open_memory(
 
 
 def _is_ledger(location: Location, path: str, folder: str) -> bool:
-    return shelf.is_ledger(path, None if path in location.files else folder)
+    return is_ledger(path, None if path in location.files else folder)
 
 
 def _is_needed(location: Location, path: str, role: Role, is_whole: bool) -> bool:

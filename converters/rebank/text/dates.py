@@ -14,7 +14,7 @@ _YEAR = r"(?:19|20)\d\d"
 _START = r"(?<![A-Za-z0-9./_])"
 _END = r"(?![0-9]|[./][0-9A-Za-z])"
 _YEAR_LAST = re.compile(rf"{_START}(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_END}")
-_LAST_YEAR = re.compile(rf"[-/.]{_YEAR}")
+_LAST_YEAR = re.compile(r"20\d\d(?<=[-/.]20\d\d)")
 _YEAR_FIRST = re.compile(
     rf"{_START}({_YEAR})(?:([-/])(\d\d?)\2(\d\d?)|\.(\d\d)\.(\d\d)|\. (\d\d?)\. (\d\d?)\.?"
     rf"|\s?[^\x00-\x7f]\s?(\d\d?)\s?[月월]\s?(\d\d?)\s?[日일]){_END}"
@@ -81,7 +81,7 @@ def settle_order(texts: Iterable[str]) -> str | None:
     orders = set()
     # The year is quick to find; the whole pattern would be tried at every character.
     for year in (found for text in texts for found in _LAST_YEAR.finditer(text)):
-        if match := _YEAR_LAST.search(year.string, max(0, year.start() - 5), year.end() + 2):
+        if match := _YEAR_LAST.search(year.string, max(0, year.start() - 6), year.end() + 2):
             first, second = int(match[1]), int(match[3])
             if 0 < min(first, second) <= 12 < max(first, second) <= 31:
                 orders.add("dmy" if first > 12 else "mdy")

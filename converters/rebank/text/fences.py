@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 _MARKER = re.compile(r"^([ \t]*+(?:[-*+] |\d+[.)] )?+)(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)\n?", re.M)
@@ -12,6 +13,7 @@ _MARKER = re.compile(r"^([ \t]*+(?:[-*+] |\d+[.)] )?+)(`{3,}+(?![^\n]*`)|~{3,}+)
 _RESUME = re.compile(r"^(?:#{2,6}[ \u00a0]|\[\d{4}-\d\d-\d\d[^\]\n]{0,20}\] [-–—])", re.M)
 _HEADING = re.compile(r"^#{1,6}[ \u00a0]", re.M)
 _MARKDOWN = ("markdown", "md", "mdx")
+_LONG_TEXT = 2_000
 _LOOK_AHEAD = 200  # Markers. It keeps a file of nothing but openers linear.
 
 
@@ -30,7 +32,7 @@ def find_fences(text: str, is_file: bool = False) -> list[Fence]:
     """
     if "```" not in text and "~~~" not in text:
         return []
-    markers = list(_MARKER.finditer(text))
+    markers = list(_matches(_MARKER, text))
     if is_file and _is_wrapper(text, markers):
         markers = markers[1:-1]
     fences = list(_pair(text, markers, suspicious=False))
@@ -47,7 +49,7 @@ def outside_fences(
 ) -> Iterator[re.Match[str]]:
     """The matches that start outside every fence."""
     fences: list[Fence] | None = None
-    for match in pattern.finditer(text):
+    for match in _matches(pattern, text):
         if fences is None:
             fences = find_fences(text, is_file)
         index = bisect_right(fences, match.start(), key=lambda fence: fence.start)
@@ -59,7 +61,7 @@ def repair(text: str) -> tuple[str, str]:
     """Close unclosed fences and unwrap a fenced file. Returns the text and the wrapper's lines."""
     if "```" not in text and "~~~" not in text:
         return text, ""
-    markers, wrapper = list(_MARKER.finditer(text)), ""
+    markers, wrapper = list(_matches(_MARKER, text)), ""
     if _is_wrapper(text, markers):
         first, last = markers[0], markers[-1]
         wrapper = first[0] + last[0]
@@ -72,6 +74,22 @@ def repair(text: str) -> tuple[str, str]:
             pieces += [text[done:end], "\n", fence.closer]
             done = end
     return "".join(pieces) + text[done:], wrapper
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """`finditer`, but in a long text a pattern that starts with `^` is tried only at line starts.
+
+    The engine would try it at every character; it can skip ahead only to a literal.
+    """
+    if len(text) < _LONG_TEXT or not pattern.pattern.startswith("^"):
+        yield from pattern.finditer(text)
+        return
+    starts = re.finditer(f"\n(?={pattern.pattern[1:]})", text, pattern.flags)
+    done = 0
+    for start in chain([0], (found.end() for found in starts)):
+        if start >= done and (match := pattern.match(text, start)):
+            done = match.end()
+            yield match
 
 
 def _is_wrapper(text: str, markers: list[re.Match[str]]) -> bool:

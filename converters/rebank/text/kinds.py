@@ -10,7 +10,8 @@ from rebank.text.sentences import labels, split_label, without_marker
 from rebank.text.words import Vocabulary, fold
 
 KEEP = re.compile(r"<!--\s*rebank:\s*keep\s*-->")
-OPEN_MARK = re.compile(r"\[[ ~/>]\]|[⏳🔄🚧🔲⬜☐🔜]|\bTODO\b")
+_OPEN_EMOJI = "⏳🔄🚧🔲⬜☐🔜"
+OPEN_MARK = re.compile(rf"\[[ ~/>]\]|[{_OPEN_EMOJI}]|\bTODO\b")
 _OPEN_BOX = re.compile(r"\[[ ~/>]\]")
 _CHECKS = "✅✔☑✓"
 _SEGMENT = re.compile(r"[:：()（）\[\]【】|—–]| -+ ")
@@ -66,6 +67,12 @@ _LISTS = {
     "focus_hint": Kind.FOCUS,
 }
 _STATE_LISTS = ("open", "done", "done_last")
+
+
+def has_open_mark(text: str) -> bool:
+    """Whether a text of any length marks something as open. Few have the signs that it needs."""
+    is_possible = "[" in text or "TODO" in text or any(mark in text for mark in _OPEN_EMOJI)
+    return is_possible and bool(OPEN_MARK.search(text))
 
 
 def classify(title: str, words: Vocabulary) -> Reading:

@@ -34,7 +34,7 @@ class Link(NamedTuple):
 
 def local_links(text: str) -> Iterator[Link]:
     """The links that are neither remote nor in code."""
-    if "](" not in text and "]: " not in text and '="' not in text:
+    if not any(sign in text for sign in ("](", "]: ", 'src="', 'href="')):
         return
     for match in outside_fences(_LINK, text):
         name = match.lastgroup

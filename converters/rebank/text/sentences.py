@@ -19,7 +19,8 @@ _LONGEST_TITLE = 72
 
 def without_marker(line: str) -> str:
     """A line without its indentation, quote marks and list marker."""
-    return MARKER.sub("", line, count=1).strip()
+    marker = MARKER.match(line)
+    return line[marker.end() if marker else 0 :].strip()
 
 
 def sentences(text: str) -> list[str]:

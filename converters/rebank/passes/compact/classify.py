@@ -15,6 +15,7 @@ from rebank.text.kinds import (
     Reading,
     State,
     classify,
+    has_open_mark,
     is_ticked,
     item_state,
     raises_doubt,
@@ -23,7 +24,8 @@ from rebank.text.kinds import (
 from rebank.text.sentences import split_label, without_marker
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_LABELLED_ITEM = re.compile(r"^[-*+] +(?:\[?\d{4}-[^\n]{0,24})?\*\*", re.M)
+_LABELLED_ITEM = re.compile(r"\n[-*+] +(?:\[?\d{4}-[^\n]{0,24})?\*\*")
+_NOT_A_BULLET = re.compile(r"\n[^-\s]")
 _ALL_CHECKED = re.compile(r"(?:\s*[-*+] \[[xX]\] [^\n]*+)++\s*")
 
 
@@ -84,8 +86,11 @@ class Classifier:
             return False
         if node.kind is not Kind.HISTORY:
             return True
-        signs = (OPEN_MARK, LABEL_LINE, _LABELLED_ITEM)
-        return any(sign.search(text) for sign in signs) or (self._is_roadmap and not node.moment)
+        if has_open_mark(text) or (self._is_roadmap and not node.moment):
+            return True
+        lines = "\n" + text
+        has_prose = _NOT_A_BULLET.search(lines)
+        return bool(_LABELLED_ITEM.search(lines) or (has_prose and LABEL_LINE.search(text)))
 
     def _read(self, node: Node) -> bool:
         index = next(

@@ -41,6 +41,7 @@ class LogCutter:
         self.leftover: list[str] = []
         self.open_work: list[str] = []
         self._current: Entry | None = None
+        self._titled: Entry | None = None  # The entry at hand, if it has a heading of its own.
         self._loose: list[Entry] = []  # Text under a heading that only groups entries.
         self._group: list[Entry] = []  # Entries that share one run of field headings.
         self._enclosing: Stamp | None = None
@@ -131,12 +132,19 @@ class LogCutter:
                     self._open(row)
                 self._current = None
                 return size
+        elif self._is_detail(line):
+            pass
         elif opener := self._shapes.dated(line):
             self._read_stamp(line, opener, number)
         elif self._opens_with_label(line):
             self._open(Entry(number, Opener(None, "")))
         self._add(line, number)
         return len(line)
+
+    def _is_detail(self, line: str) -> bool:
+        """Under a titled heading, a bullet opens an entry only with a timestamp in brackets."""
+        is_plain_bullet = line.startswith("- ") and "[" not in line[:8]
+        return is_plain_bullet and self._current is not None and self._current is self._titled
 
     def _is_stock(self, line: str) -> bool:
         if line.strip() == ">":
@@ -221,6 +229,7 @@ class LogCutter:
             self._group.append(entry)
         self.entries.append(entry)
         self._current = entry
+        self._titled = entry if self._shapes.is_titled(entry) else None
 
     def _add(self, text: str, line: int) -> None:
         if text:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from rebank.layouts import cline, v3, wording
 from rebank.model import Bank, Document, Role
-from rebank.passes.instructions.stock_text import ORDER_HINT, StockRules, strip_stock
+from rebank.passes.instructions.stock_text import StockRules, may_hold_order, strip_stock
 from rebank.passes.job import Job, map_documents, rewritten
 from rebank.text.stock import is_stock, stock
 
@@ -81,7 +81,7 @@ def _live_file_rules(document: Document, known: frozenset[str], job: Job) -> Sto
 
 
 def _holds_prompt(text: str, job: Job) -> bool:
-    if not ORDER_HINT.search(text, 0, 50_000):
+    if not may_hold_order(text):
         return False
-    lines = (line for line in text[:50_000].split("\n") if ORDER_HINT.search(line))
+    lines = (line for line in text[:50_000].split("\n") if may_hold_order(line))
     return any(job.words.has(x, "bank") and job.words.has(x, "order", "amnesia") for x in lines)

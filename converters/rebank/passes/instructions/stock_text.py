@@ -15,7 +15,7 @@ from rebank.text.sentences import MARKER, RULE, sentences, without_marker
 from rebank.text.stock import fingerprint, is_stock
 from rebank.text.words import Vocabulary
 
-ORDER_HINT = re.compile(r"MUST|MANDATORY|[Mm]emory.[Bb]ank")
+_ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
 _FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
 _STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
 _BLANK = re.compile(r"\[[^\]]{4,}\]\s*$")
@@ -49,10 +49,15 @@ def strip_stock(root: Section, rules: StockRules) -> tuple[str, str]:
     return (text.strip("\n") + "\n" if removed and text.strip() else text), removed
 
 
+def may_hold_order(text: str) -> bool:
+    """A quick test for the bank's own files, where an order is rare."""
+    return any(sign in text for sign in _ORDER_SIGNS)
+
+
 def is_order(sentence: str, rules: StockRules) -> bool:
     """Whether a sentence tells an agent to read or update everything."""
     words = rules.words
-    if (rules.prompt or ORDER_HINT.search(sentence)) and words.has(sentence, "order"):
+    if (rules.prompt or may_hold_order(sentence)) and words.has(sentence, "order"):
         return not (rules.keeps_cline and words.has(sentence, "bank"))
     if not rules.paraphrases or not (words.has(sentence, "bank") or ".ai/" in sentence):
         return False
@@ -107,20 +112,20 @@ class _Stripper:
         """A section's lines, what becomes of those that are surely stock, and the doubtful ones."""
         text, rules = section.text, self._rules
         is_entry = not rules.prompt and re.search(r"(?:19|20)\d\d", section.heading)
-        if is_entry and not ORDER_HINT.search(text):
+        if is_entry and not may_hold_order(text):
             return [text], {}, set()
         lines = split_lines(text)
         first = front_matter(text).count("\n") if not section.level else 0
         numbers = [
             n
             for n in range(first, len(lines))
-            if rules.prompt or n < _EDGE or n > len(lines) - _EDGE or ORDER_HINT.search(lines[n])
+            if rules.prompt or n < _EDGE or n > len(lines) - _EDGE or may_hold_order(lines[n])
         ]
         stock = {n for n in numbers if is_stock(lines[n], rules.known)}
         edits = dict.fromkeys(_distinct_runs(lines, stock), "")
         for n in numbers:
-            may_hold_order = rules.prompt or ORDER_HINT.search(lines[n])
-            if n not in edits and may_hold_order and (rest := self._rest_of(lines[n])) != lines[n]:
+            is_suspect = n not in edits and (rules.prompt or may_hold_order(lines[n]))
+            if is_suspect and (rest := self._rest_of(lines[n])) != lines[n]:
                 edits[n] = rest
         if rules.paraphrases:
             blocks = [*_strategy_blocks(lines), *_file_list(lines, stock)]

@@ -11,6 +11,7 @@ from functools import partial
 
 from rebank.layouts import indexed, shelf
 from rebank.layouts.entries import Entry, Shape, label_of, live_documents, matches_machine
+from rebank.layouts.ledgers import is_ledger
 from rebank.layouts.sizes import size_on_disk
 from rebank.model import Bank, Document, Placement, Role, Tier
 from rebank.passes.job import FreeNames, Job, with_document
@@ -192,7 +193,7 @@ class _Work:
 
 def archived(bank: Bank) -> list[shelf.Shelved]:
     """The entries that can be restored, oldest first."""
-    ledgers = sorted((d.path, d.text) for d in bank.documents if shelf.is_ledger(d.path))
+    ledgers = sorted((d.path, d.text) for d in bank.documents if is_ledger(d.path))
     return [item for path, text in ledgers for item in shelf.shelved(path, text)]
 
 
