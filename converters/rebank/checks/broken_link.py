@@ -23,7 +23,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     roles = {**subject.agent_files, **(bank.files if bank else {})}
     for path, role in roles.items():
         # The index of lessons has a rule of its own.
-        is_index = role is Role.LESSON and path.lower().endswith(("/readme.md", "/index.md"))
+        is_index = role is Role.LESSON and openclaw.is_lesson_index(path)
         if role in (Role.ARCHIVE, Role.SETTINGS) or is_index:
             continue
         for line, target in broken_links(subject, path):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
 from rebank.model import Role, Section
-from rebank.text.kinds import KEEP, OPEN_MARK, Kind, State, classify, item_state
+from rebank.text.kinds import KEEP, OPEN_MARK, Kind, State, classify, item_state, names_history
 from rebank.text.scan import phrases, prose_lines_with
 from rebank.text.sentences import sentences, split_label, without_marker
 from rebank.text.words import Vocabulary, fold
@@ -28,10 +28,7 @@ def _finished(section: Section, words: Vocabulary) -> Iterator[tuple[int, str]]:
     reading = classify(section.title, words)
     if (reading.kind is Kind.STANDING and reading.is_sure) or words.has(section.title, "lasting"):
         return  # Lessons and decisions are told in the past tense, and still hold.
-    is_history = section.level > 1 and reading.kind is Kind.HISTORY and reading.is_sure
-    # "Past clients" and "Previous address" are facts; "Previous focus" is history.
-    if words.has(section.title, "past"):
-        is_history &= words.has(section.title, "history", "done", "done_last", "focus", "next")
+    is_history = section.level > 1 and names_history(section.title, words)
     if is_history and section.source != section.heading and not OPEN_MARK.search(section.source):
         yield section.line, "This section is about finished work."
         return

@@ -11,6 +11,8 @@ from rebank.layouts.caps import Cap
 from rebank.text.outline import front_matter
 
 CODEX = "Codex"
+CODEX_BUDGET = Cap(32 * 1024, "bytes")  # For all of its instruction files together.
+WINDSURF_FILE = Cap(12_000, "chars")
 
 
 class Setup(NamedTuple):
@@ -81,7 +83,7 @@ def _with_own_files(project: _Project, shared: list[str]) -> Iterator[Setup]:
         rules = project.below(".windsurf/rules/")
         always = [path for path in rules if not project.says(path, "trigger: *+(?!.?always_on)")]
         entries = [*always, *project.files(".windsurfrules"), *shared]
-        yield Setup("Windsurf", entries, file_cap=Cap(12_000, "chars"))
+        yield Setup("Windsurf", entries, file_cap=WINDSURF_FILE)
 
 
 def _claude(project: _Project, shared: list[str]) -> Iterator[Setup]:

@@ -10,13 +10,12 @@ from typing import NamedTuple
 from rebank.layouts import agents, cline, indexed, openclaw, orders, sectioned
 from rebank.layouts.caps import Cap
 from rebank.layouts.config import Config
-from rebank.layouts.entry_points import CODEX, Setup, setups
+from rebank.layouts.entry_points import CODEX, CODEX_BUDGET, Setup, setups
 from rebank.layouts.location import Location
 from rebank.model import Role
 from rebank.text.links import resolve
 
 Read = Callable[[str], str | None]  # A file's text, or None if it is missing or unreadable.
-_CODEX_BUDGET = Cap(32 * 1024, "bytes")
 _SYSTEMS = {"hermes": "Hermes", "pi": "pi", "alice": "ALICE"}
 
 
@@ -115,7 +114,7 @@ def _codex_chains(paths: Collection[str], read: Read) -> Iterator[Load]:
     for path in sorted(path for path in paths if path.endswith("/" + agents.AGENTS)):
         parts = path.split("/")[:-1]
         above = ("/".join([*parts[:depth], agents.AGENTS]) for depth in range(len(parts)))
-        left = max(0, _CODEX_BUDGET.limit - sum(_CODEX_BUDGET.size(read(p) or "") for p in above))
+        left = max(0, CODEX_BUDGET.limit - sum(CODEX_BUDGET.size(read(p) or "") for p in above))
         cut = f"has only {left:,} bytes left for this file, after the AGENTS.md files above it."
         yield _limited(path, read(path) or "", Cap(left, "bytes"), cut)
 
@@ -131,7 +130,7 @@ class _Follower:
         files: dict[str, Load] = {}
         for path in setup.entries:
             load = Load(path, "start", self._read(path) or "")
-            if cap := _CODEX_BUDGET if setup.agent == CODEX else setup.file_cap:
+            if cap := CODEX_BUDGET if setup.agent == CODEX else setup.file_cap:
                 load = _limited(path, load.text, cap, f"stops reading here, after {_amount(cap)}.")
             files[path] = load
         broken = self._add_imports(files, setup.hops)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rebank.layouts import agents, indexed, openclaw, sectioned, v3
 from rebank.layouts.caps import Cap
 from rebank.layouts.config import Config
+from rebank.layouts.entry_points import CODEX_BUDGET, WINDSURF_FILE
 from rebank.model import Bank, Role
 from rebank.text.fences import outside_fences
 
@@ -21,8 +22,6 @@ _OWN_FILES = {
 }
 CANDIDATES = (agents.AGENTS, *CLAUDE_FILES, *_OWN_FILES.values())
 _IMPORT = re.compile(r"`[^`\n]{1,300}`|<!--[^>]{0,2000}-->|(?<!\S)@(?:\.\.?/)?(AGENTS\.md)\b")
-_CODEX_BUDGET = Cap(32 * 1024, "bytes")
-_WINDSURF_FILE = Cap(12_000, "chars")
 
 
 class RuleFile(NamedTuple):
@@ -45,8 +44,13 @@ def rule_file(
         is_named = any(v3.RULES in texts[path] for path in loading) and v3.RULES in texts
         return RuleFile(v3.RULES, v3.cap(Role.RULES, config)) if is_named else None
     has_windsurf = any(path.startswith(".windsurf") for path in paths)
-    cap = _WINDSURF_FILE if has_windsurf else _CODEX_BUDGET
+    cap = WINDSURF_FILE if has_windsurf else CODEX_BUDGET
     return RuleFile(loading[0], cap) if loading else None
+
+
+def imports_agents(text: str) -> bool:
+    """Whether a file imports `AGENTS.md`. A mention in code or in a comment does not."""
+    return any(match[1] for match in outside_fences(_IMPORT, text))
 
 
 def skills_folder(bank: Bank) -> str:
@@ -61,9 +65,7 @@ def _loading(
 ) -> Iterator[str]:
     claude = [path for path in CLAUDE_FILES if path in paths]
     is_imported = any(
-        links.get(path) == agents.AGENTS
-        or any(match[1] for match in outside_fences(_IMPORT, texts.get(path, "")))
-        for path in claude
+        links.get(path) == agents.AGENTS or imports_agents(texts.get(path, "")) for path in claude
     )
     if (is_imported or not claude) and "AGENTS.override.md" not in paths:
         yield agents.AGENTS

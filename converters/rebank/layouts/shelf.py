@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 
 from rebank.layouts import ledgers, openclaw
 from rebank.layouts.config import Config
+from rebank.text.fences import fence_around
 
 _RECORD = re.compile(r"^<!-- rebank: entry (\{[^\n]*\}) -->\n(`{3,})text\n", re.M)
 _FENCE = re.compile(r"^(`{3,})text\n", re.M)
@@ -54,8 +55,7 @@ def ledger_path(folder: str, day: datetime.date) -> str:
 
 def render(heading: str, reason: str, text: str, record: Record | None = None) -> str:
     """Text in a fence, so that no agent takes it for an order. A record makes it restorable."""
-    longest = max(map(len, re.findall(r"^[ \t]*(`+)", text, re.M)), default=0)
-    fence, mark = "`" * max(3, longest + 1), ""
+    fence, mark = fence_around(text), ""
     if record:
         facts = json.dumps({k: v for k, v in asdict(record).items() if v}, ensure_ascii=False)
         mark = "<!-- rebank: entry " + facts.replace(">", "\\u003e") + " -->\n"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from rebank.layouts import v3
 from rebank.model import Bank, Note, Placement, Role
-from rebank.passes.job import Job, appended, archive_path, with_notes
+from rebank.passes.job import Job, appended, archive_path, with_notes, with_placements
 from rebank.text.encoding import join_blocks, trim
+from rebank.text.fences import fence_around
 
 _TITLE = "# Retired text\n\nOld orders, templates and the earlier form of edited lines."
 _OVER_CAP = {
@@ -26,13 +26,12 @@ def file_retired(bank: Bank, job: Job) -> Bank:
     path, sections = archive_path(Role.RETIRED, job), []
     for source, pieces in texts.items():
         text = "\n".join(pieces)
-        longest = max(map(len, re.findall(r"^\s*(`+)", text, re.M)), default=0)
-        fence = "`" * max(3, longest + 1)
+        fence = fence_around(text)
         sections.append(f"## From `{source}`\n\n{fence}text\n{text}\n{fence}")
     reason = "old orders, templates or the earlier form of a line"
     placed = (Placement(source, "(single lines)", "stock", (path,), reason) for source in texts)
     live = tuple(document for document in bank.documents if document.role is not Role.RETIRED)
-    bank = replace(bank, documents=live, placements=(*bank.placements, *placed))
+    bank = with_placements(replace(bank, documents=live), placed)
     return appended(bank, path, Role.ARCHIVE, _TITLE, join_blocks(*sections))
 
 

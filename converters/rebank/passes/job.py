@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from rebank.layouts import v3
 from rebank.layouts.config import Config
-from rebank.model import Bank, Document, Note, Role
+from rebank.model import Bank, Decision, Document, Note, Placement, Role
 from rebank.text.encoding import join_blocks
 from rebank.text.outline import make_document, with_text
 from rebank.text.words import Vocabulary
@@ -72,6 +72,16 @@ def appended(bank: Bank, path: str, role: Role, title: str, text: str) -> Bank:
 def with_notes(bank: Bank, notes: Iterable[Note]) -> Bank:
     """A bank with more notes."""
     return replace(bank, notes=(*bank.notes, *notes))
+
+
+def with_placements(bank: Bank, placements: Iterable[Placement]) -> Bank:
+    """A bank with more for `--explain` to tell."""
+    return replace(bank, placements=(*bank.placements, *placements))
+
+
+def with_decisions(bank: Bank, decisions: Iterable[Decision]) -> Bank:
+    """A bank with more decisions."""
+    return replace(bank, decisions=(*bank.decisions, *decisions))
 
 
 def archive_path(role: Role, job: Job) -> str:

@@ -10,7 +10,16 @@ from rebank.layouts import cline, v3, wording
 from rebank.layouts.caps import Cap
 from rebank.layouts.location import relative_to
 from rebank.model import Bank, Document, Note, Placement, Role, Section
-from rebank.passes.job import OPEN_WORK, FreeNames, Job, appended, retired, with_document
+from rebank.passes.job import (
+    OPEN_WORK,
+    FreeNames,
+    Job,
+    appended,
+    retired,
+    with_document,
+    with_notes,
+    with_placements,
+)
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, link_to, needed_definitions, relink
@@ -196,7 +205,7 @@ def _fit(
         Placement(source.path, p.title, "reference", (path,), reason) for p in moved if p.title
     )
     note = Note("moved-to-docs", f"Holds the sections that are past the cap of {live}.", path)
-    bank = replace(bank, placements=(*bank.placements, *placed), notes=(*bank.notes, note))
+    bank = with_placements(with_notes(bank, [note]), placed)
     return bank, join_blocks(stays, *needed_definitions(stays, available)), path
 
 

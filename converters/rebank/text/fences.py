@@ -57,6 +57,12 @@ def outside_fences(
             yield match
 
 
+def fence_around(text: str) -> str:
+    """A run of backticks that no line of the text can close."""
+    longest = max(map(len, re.findall(r"^[^\S\n]*(`+)", text, re.M)), default=0)
+    return "`" * max(3, longest + 1)
+
+
 def repair(text: str) -> tuple[str, str]:
     """Close unclosed fences and unwrap a fenced file. Returns the text and the wrapper's lines."""
     if "```" not in text and "~~~" not in text:

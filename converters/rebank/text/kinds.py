@@ -136,6 +136,15 @@ def raises_doubt(text: str, words: Vocabulary) -> bool:
     return any(words.is_only(label, *doubts) for label in labels(text))
 
 
+def names_history(title: str, words: Vocabulary) -> bool:
+    """Whether a heading is surely of finished work. "Past clients" is a fact, not history."""
+    reading = classify(title, words)
+    if reading.kind is not Kind.HISTORY or not reading.is_sure:
+        return False
+    of_work = ("history", "done", "done_last", "focus", "next")
+    return not words.has(title, "past") or words.has(title, *of_work)
+
+
 def is_ticked(title: str) -> bool:
     """Whether a heading has a check mark."""
     return any(check in title for check in _CHECKS)

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from rebank.layouts import v3, wording
 from rebank.model import Bank, Document, Note, Placement, Role
 from rebank.passes.compact.split import Split
-from rebank.passes.job import Job, appended, map_documents, rewritten, with_document, with_notes
+from rebank.passes.job import (
+    Job,
+    appended,
+    map_documents,
+    rewritten,
+    with_decisions,
+    with_document,
+    with_notes,
+    with_placements,
+)
 from rebank.passes.relink import relink_decisions
 from rebank.passes.repair import repair_fences
 from rebank.text.encoding import join_blocks
@@ -30,7 +37,7 @@ def compact(bank: Bank, job: Job, has_story: bool = True) -> Bank:
             bank = _compact_file(repair_fences(bank, [path]), path, job, has_story)
         elif bank.document(path):
             fits = Placement(path, "(whole file)", "any", (path,), "within its caps")
-            bank = replace(bank, placements=(*bank.placements, fits))
+            bank = with_placements(bank, [fits])
     return bank
 
 
@@ -59,11 +66,7 @@ def _compact_file(bank: Bank, path: str, job: Job, has_story: bool) -> Bank:
     if wording.ALL_FINISHED in split.live:
         message = "No current focus was found, so the newest entry's opening stays. Write one."
         bank = with_notes(bank, [Note("no-focus", message, path)])
-    return replace(
-        bank,
-        decisions=(*bank.decisions, *standing.decisions),
-        placements=(*bank.placements, *split.placements()),
-    )
+    return with_placements(with_decisions(bank, standing.decisions), split.placements())
 
 
 def _without_prompt(bank: Bank, path: str) -> Bank:

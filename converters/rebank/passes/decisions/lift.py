@@ -10,7 +10,15 @@ from rebank.model import Bank, Decision, Document, Placement, Role
 from rebank.passes.decisions.entry import Entry, to_decision
 from rebank.passes.decisions.log import LogCutter
 from rebank.passes.decisions.sections import SectionLifter
-from rebank.passes.job import OPEN_WORK, Job, map_documents, retired, rewritten
+from rebank.passes.job import (
+    OPEN_WORK,
+    Job,
+    map_documents,
+    retired,
+    rewritten,
+    with_decisions,
+    with_placements,
+)
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import make_document, outline
@@ -43,9 +51,7 @@ def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
         for d in lifted
         if d.span
     )
-    return replace(
-        bank, decisions=(*bank.decisions, *lifted), placements=(*bank.placements, *placements)
-    )
+    return with_placements(with_decisions(bank, lifted), placements)
 
 
 def _cut_log(document: Document, job: Job) -> tuple[list[Decision], str, str]:

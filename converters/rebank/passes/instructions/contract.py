@@ -6,12 +6,12 @@ import re
 from dataclasses import replace
 
 from rebank.layouts import agents, v3, wording
+from rebank.layouts.rule_files import imports_agents
 from rebank.model import Bank, Document, Role
 from rebank.passes.job import FreeNames, Job, with_document
 from rebank.text.encoding import join_blocks
 from rebank.text.outline import front_matter, make_document, with_text
 
-_IMPORT = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
 _SHORT_INTRODUCTION = 1_000
 
 
@@ -53,7 +53,7 @@ def _with_contract(document: Document, job: Job) -> Document:
 def _with_pointer(document: Document) -> Document:
     text = document.text
     if document.path in agents.IMPORTERS:
-        if _IMPORT.search(text) or (document.path != agents.CLAUDE and v3.RULES in text):
+        if imports_agents(text) or (document.path != agents.CLAUDE and v3.RULES in text):
             return document
         head = front_matter(text)
         return with_text(document, join_blocks(head, wording.IMPORT, text[len(head) :]))

@@ -11,7 +11,7 @@ from rebank.layouts import openclaw, v3, wording
 from rebank.layouts.config import LOG_ARCHIVES
 from rebank.model import Bank, Block, DateSource, Decision, Document, Placement, Role, Section, Span
 from rebank.passes.decisions.entry import announces_decision, date_field, is_field, is_generic
-from rebank.passes.job import Job, map_documents, rewritten
+from rebank.passes.job import Job, map_documents, rewritten, with_decisions, with_placements
 from rebank.text.blocks import parse_blocks
 from rebank.text.dates import Stamp, read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
@@ -55,9 +55,7 @@ def lift_marked(bank: Bank, job: Job) -> Bank:
         for d in lifted
         if d.span
     )
-    return replace(
-        bank, decisions=(*bank.decisions, *lifted), placements=(*bank.placements, *placements)
-    )
+    return with_placements(with_decisions(bank, lifted), placements)
 
 
 def _is_log(document: Document) -> bool:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import replace
 
 from rebank.layouts import openclaw, openclaw_wording
 from rebank.layouts.location import is_markdown
 from rebank.model import Bank, Document, Placement, Role
-from rebank.passes.job import FreeNames, Job, appended, with_document
+from rebank.passes.job import FreeNames, Job, appended, with_document, with_placements
 from rebank.text.encoding import join_blocks, split_lines
 from rebank.text.fences import outside_fences
 from rebank.text.links import href, local_links, resolve
@@ -59,7 +58,7 @@ def _refresh(bank: Bank, index: Document, lessons: list[Document], job: Job) -> 
         moved = f"## From `{path}`, {job.today}\n\n```text\n{''.join(stale)}```"
         bank = appended(bank, archive, Role.ARCHIVE, "# Index lines whose file is gone", moved)
         placements.append(Placement(path, "(stale lines)", "index", (archive,), "the file is gone"))
-    return replace(bank, placements=(*bank.placements, *placements))
+    return with_placements(bank, placements)
 
 
 def _named_by(line: str, index: str) -> set[str]:

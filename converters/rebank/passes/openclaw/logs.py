@@ -5,8 +5,8 @@ from __future__ import annotations
 from rebank.layouts import openclaw, openclaw_wording, v3
 from rebank.model import Bank, Document, Note, Placement, Role
 from rebank.passes.compact.tree import Node
-from rebank.passes.job import FreeNames, Job, appended, with_document, with_notes
-from rebank.passes.openclaw.parting import carried, is_open, part, with_placements, with_pointer
+from rebank.passes.job import FreeNames, Job, appended, with_document, with_notes, with_placements
+from rebank.passes.openclaw.parting import carried, is_open, part, with_pointer
 from rebank.text.kinds import Kind, State, classify
 from rebank.text.links import link_to
 from rebank.text.outline import with_text

@@ -6,10 +6,18 @@ from rebank.layouts import openclaw, openclaw_wording, v3
 from rebank.layouts.caps import Cap
 from rebank.model import Bank, Document, Note, Placement, Role
 from rebank.passes.compact.tree import Node
-from rebank.passes.job import FreeNames, Job, appended, with_document, with_notes
-from rebank.passes.openclaw.parting import carried, is_open, part, with_placements, with_pointer
+from rebank.passes.job import FreeNames, Job, appended, with_document, with_notes, with_placements
+from rebank.passes.openclaw.parting import carried, is_open, part, with_pointer
 from rebank.text.encoding import join_blocks
-from rebank.text.kinds import OPEN_KINDS, OPEN_MARK, Kind, State, classify, stated_status
+from rebank.text.kinds import (
+    OPEN_KINDS,
+    OPEN_MARK,
+    Kind,
+    State,
+    classify,
+    names_history,
+    stated_status,
+)
 from rebank.text.links import link_to
 from rebank.text.outline import with_text, with_top_level
 from rebank.text.sentences import without_marker
@@ -112,16 +120,9 @@ class _Finished:
             return Kind.STANDING
         if reading.kind in OPEN_KINDS and reading.phrase:
             return reading.kind
-        if status is State.DONE or (reading.kind is Kind.HISTORY and self._is_sure(node)):
+        if status is State.DONE or names_history(node.title, self._words):
             return Kind.HISTORY
         return above
-
-    def _is_sure(self, node: Node) -> bool:
-        """Past clients and a previous address are facts; a previous focus is history."""
-        reading = classify(node.title, self._words)
-        is_past = self._words.has(node.title, "past")
-        named = ("history", "done", "done_last", "focus", "next")
-        return reading.is_sure and (not is_past or self._words.has(node.title, *named))
 
     def _is_finished(self, node: Node, kind: Kind, day: str) -> bool:
         if kind is Kind.HISTORY or (node.state is State.DONE and kind is not Kind.STANDING):

@@ -12,8 +12,7 @@ from rebank.errors import InputError
 from rebank.layouts import openclaw
 from rebank.layouts.config import Config
 from rebank.model import Bank, Document, Note, Placement, Role, Tier
-from rebank.passes.job import FreeNames, Job, map_documents, with_notes
-from rebank.passes.openclaw.parting import with_placements
+from rebank.passes.job import FreeNames, Job, map_documents, with_notes, with_placements
 from rebank.passes.relink import relink_moved
 from rebank.text.fences import outside_fences
 from rebank.text.kinds import KEEP

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from rebank.model import Bank, Document, Placement
+from rebank.model import Document
 from rebank.passes.compact.classify import Classifier
 from rebank.passes.compact.render import render, with_parents
 from rebank.passes.compact.tree import Node, section_node
@@ -96,11 +95,6 @@ def with_pointer(text: str, pointer: str) -> str:
     has_title = root.children and root.children[0].level == 1
     cut = len(root.text + root.children[0].heading) if has_title else len(front_matter(text))
     return join_blocks(text[:cut], pointer, text[cut:])
-
-
-def with_placements(bank: Bank, placements: Iterable[Placement]) -> Bank:
-    """A bank with more placements."""
-    return replace(bank, placements=(*bank.placements, *placements))
 
 
 def _tree(text: str, job: Job) -> Node:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rebank.layouts import openclaw
 from rebank.model import Bank, Document, Placement, Role, Section
-from rebank.passes.job import FreeNames, Job, appended, with_document
-from rebank.passes.openclaw.parting import carried, with_placements
+from rebank.passes.job import FreeNames, Job, appended, with_document, with_placements
+from rebank.passes.openclaw.parting import carried
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, needed_definitions

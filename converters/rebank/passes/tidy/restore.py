@@ -13,7 +13,7 @@ from rebank.layouts import indexed, shelf
 from rebank.layouts.entries import Entry, Shape, entries_of, is_separated, live_documents
 from rebank.layouts.location import is_markdown
 from rebank.model import Bank, Document, Placement, Role, Tier
-from rebank.passes.job import Job, with_document
+from rebank.passes.job import Job, with_document, with_placements
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.changes import Change, Step, archived, carry_out, index_path
 from rebank.passes.tidy.lines import checksum, edited, lines_of
@@ -42,7 +42,7 @@ def restore(bank: Bank, job: Job, names: Collection[str]) -> Bank:
         ledger = _document(bank, item.ledger)
         bank = with_document(bank, with_text(ledger, shelf.emptied(ledger.text, item, job.today)))
         placed = Placement(item.ledger, record.name, RESTORED, (path,), "asked for")
-        bank = replace(bank, placements=(*bank.placements, placed))
+        bank = with_placements(bank, [placed])
     return bank
 
 
