@@ -216,6 +216,23 @@ def test_finished_entries_leave(text, live):
     assert "ink" in after[FINISHED].lower()
 
 
+@pytest.mark.parametrize(
+    ("entry", "leaves"),
+    [
+        ("결제 모듈 이전 중 (80% 완료)", False),
+        ("번역 3/10 완료", False),
+        ("보고서 거의 완료", False),
+        ("이번 주 목표: 배포 완료", False),
+        ("주문 상태값: 접수, 배송, 완료", False),
+        ("번역 10/10 완료", True),
+        ("로그인 버그를 수정했다", True),
+    ],
+)
+def test_a_korean_entry_leaves_only_when_it_is_wholly_finished(entry, leaves):
+    after, _ = compacted({"MEMORY.md": f"{PADDING}# Memory\n\n- {entry}\n"})
+    assert (entry not in after["MEMORY.md"]) == leaves
+
+
 def test_memory_within_its_caps_is_left_alone():
     assert compacted({"MEMORY.md": "# Memory\n\n## Completed\n\n- [x] Ink\n"})[1].is_empty
 

@@ -235,7 +235,8 @@ def _text(path: str, data: bytes, encoding: str | None) -> str:
             text = data.decode(encoding or "utf-8", "backslashreplace")
     if path.endswith(".json"):
         text = _export_text(text)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text.replace("\n\ufeff", "\n")
 
 
 def _export_text(text: str) -> str:

@@ -8,12 +8,21 @@ from collections.abc import Iterator
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
 from rebank.model import Role, Section
-from rebank.text.kinds import KEEP, OPEN_MARK, Kind, State, classify, item_state, names_history
+from rebank.text.kinds import (
+    KEEP,
+    OPEN_MARK,
+    Kind,
+    State,
+    classify,
+    is_partial,
+    item_state,
+    names_history,
+)
 from rebank.text.scan import phrases, prose_lines_with
 from rebank.text.sentences import sentences, split_label, without_marker
-from rebank.text.words import Vocabulary, fold
+from rebank.text.words import Vocabulary, fold, is_unspaced
 
-_FIX = "Move it to a log, or say what holds now. `rebank compact` does it for an oversized file."
+_FIX = "Move it to a log, or say what holds now. `rebank compact` moves the clearest cases."
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -46,9 +55,11 @@ def _finished(section: Section, words: Vocabulary) -> Iterator[tuple[int, str]]:
 
 def _is_past(line: str, words: Vocabulary) -> bool:
     """Whether every sentence opens, or in a verb-last language ends, with a verb of doing."""
-    if words.has(line, "open", "lasting"):
+    if words.has(line, "open", "lasting", "present", "blockers") or is_partial(line, words):
         return False
     whole = without_marker(line)
+    if not whole.isascii() and words.has(whole[1:], "deadline") and is_unspaced(whole[-1]):
+        return False
     return any(
         text and all(map(_is_past_sentence, sentences(text)))
         for text in (whole, split_label(line)[1])

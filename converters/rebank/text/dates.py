@@ -33,9 +33,18 @@ _NAMED = (
     r"(?<!\d)(?P<month>\d\d?)\s?[月월]\s?(?P<day>\d\d?)\s?[日일]",
 )
 _TIME = re.compile(
-    r"(?:T|,? +(?:at )?|_)(\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?(?: ?([AaPp])[Mm]\b)?"
-    r"(?:Z| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T)\b)?(?:[+-]\d\d?(?::?\d\d)?)?"
+    r"(?:T|,? +(?:at |[오上下午][전후午前後] ?)?|_)(\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?"
+    r"(?: ?([AaPp])[Mm]\b)?(?:Z| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T)\b)?(?:[+-]\d\d?(?::?\d\d)?)?"
+    r"(?: \((?:[\w/]{1,30}, )?(?:UTC|GMT)[-+\d:.]{0,6}\))?"
 )
+_AFTERNOON = re.compile("오후|下午|午後")
+_WEEKDAY = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
+_WEEKDAY_BEFORE = re.compile(rf"\b{_WEEKDAY},? $")
+_WEEKDAY_AFTER = re.compile(
+    rf" ?[(（](?:{_WEEKDAY}|[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?|(?:周|星期).)[)）]"
+)
+_COMPACT = re.compile(r"^\W{0,3}(20\d\d)(\d\d)(\d\d)(?![\w.])")
+_MODEL_NAME = re.compile(r"[A-Za-z][\w.]*(?:-[\w.]+|\d[\w.]*)-$")  # gpt-4o-2024-08-06
 _RANGE = re.compile(
     rf"\s?(?:[-–~/]|to|→)\s?(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[./]\d\d?[./]{_YEAR})|[~/]\d\d\b"
 )
@@ -76,6 +85,11 @@ class Opener(NamedTuple):
     is_plain: bool = True
 
 
+def as_day(date: datetime.date | None) -> datetime.date | None:
+    """A `datetime` passes for a date, but its time must not reach a file name."""
+    return date.date() if isinstance(date, datetime.datetime) else date
+
+
 def settle_order(texts: Iterable[str]) -> str | None:
     """Whether year-last dates are "dmy" or "mdy", if some prove one order and none the other."""
     orders = set()
@@ -92,6 +106,8 @@ def read_opener(line: str, order: str | None = None) -> Opener:
     """Cut a line into date and title. A date that the title merely mentions stays in it."""
     line = " ".join(line.replace("**", "").split())
     for stamp in stamps(line[:400], order):
+        if _MODEL_NAME.search(line, max(0, stamp.start - 30), stamp.start):
+            continue
         left, right = line[: stamp.start].rstrip(), line[stamp.end :].lstrip()
         is_bracketed = bool(left and right) and _BRACKETS.get(left[-1]) == right[0]
         if is_bracketed:
@@ -107,9 +123,14 @@ def read_opener(line: str, order: str | None = None) -> Opener:
 def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
     """Every date in a short text, the most exact forms first."""
     for stamp in _candidates(text, order):
+        if weekday := _WEEKDAY_AFTER.match(text, stamp.end):
+            stamp = stamp._replace(end=weekday.end(), is_plain=False)
+        if stamp.start > 3 and (weekday := _WEEKDAY_BEFORE.search(text, 0, stamp.start)):
+            stamp = stamp._replace(start=weekday.start(), is_plain=False)
         if time := _TIME.match(text, stamp.end):
             hour, _, rest = time[1].partition(":")
-            hours = int(hour) % 12 + 12 * (time[2] in "Pp") if time[2] else int(hour)
+            half = "P" if _AFTERNOON.search(time[0]) else time[2]
+            hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
             stamp = stamp._replace(end=time.end(), time=f"{hours:02}:{rest}", is_plain=False)
         if until := _RANGE.match(text, stamp.end):
             stamp = stamp._replace(end=until.end(), is_plain=False, is_range=True)
@@ -132,7 +153,7 @@ def _is_set_apart(stamp: Stamp, left: str, right: str, leads: bool, is_bracketed
     if not right[:1].isascii() and vocabulary(()).is_only(right[:2], "deadline"):
         return False
     before = left.split()[-1:]
-    return leads or not (before and vocabulary(()).has(before[0], "deadline"))
+    return leads or not (before and vocabulary(()).has(before[0], "deadline", "version"))
 
 
 def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
@@ -145,6 +166,8 @@ def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
     for match in _YEAR_LAST.finditer(text):
         found = True
         yield from _year_last(match, order)
+    if (compact := _COMPACT.match(text)) and (date := _date(*map(int, compact.groups()))):
+        yield Stamp(date, compact.start(1), compact.end(), is_plain=False)
     if placeholder := PLACEHOLDER.search(text):
         yield Stamp(None, placeholder.start(), placeholder.end(), "placeholder", is_plain=False)
     if not found and _may_name_a_month(text):

@@ -29,7 +29,8 @@ def decode(path: str, data: bytes, fallback: str | None = None) -> tuple[str, Or
             raise InputError(f"--encoding: {encoding!r} is not a known text encoding.") from None
         # UTF-16 without its mark is valid UTF-8, full of NULs.
         if "\0" not in text:
-            return with_newlines(text), Origin(data, encoding)
+            # Files that were joined carry a mark in mid-text, which would hide a heading.
+            return with_newlines(text).replace("\n\ufeff", "\n"), Origin(data, encoding)
         position = data.find(b"\0")
     line = data.count(b"\n", 0, position) + 1
     if data[position : position + 1] == b"\0":

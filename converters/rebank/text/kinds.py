@@ -9,13 +9,16 @@ from typing import NamedTuple
 from rebank.text.sentences import labels, split_label, without_marker
 from rebank.text.words import Vocabulary, fold
 
-KEEP = re.compile(r"<!--\s*rebank:\s*keep\s*-->")
-_OPEN_EMOJI = "⏳🔄🚧🔲⬜☐🔜"
+KEEP = re.compile(r"<!--(?<!`<!--)\s*rebank:\s*keep\s*-->")
+_OPEN_EMOJI = "⏳🔄🚧🔲⬜☐□🔜⏸"
+_WARNINGS = "❌⚠🟡"  # They also mark rules and rejected options, so they need a word beside them.
 OPEN_MARK = re.compile(rf"\[[ ~/>]\]|[{_OPEN_EMOJI}]|\bTODO\b")
-_OPEN_BOX = re.compile(r"\[[ ~/>]\]")
+_OPEN_BOX = re.compile(r"\[[ ~/>]\]|\[\] ")
 _CHECKS = "✅✔☑✓"
 _SEGMENT = re.compile(r"[:：()（）\[\]【】|—–]| -+ ")
 _PARTLY = re.compile(r"(?<![\d.])\d\d?(?:\.\d+)?\s?%")
+_FRACTION = re.compile(r"(?<![\w/.])(\d{1,3}) ?(?:/|of) ?(\d{1,3})(?![\d/])")
+_REPLACED = re.compile(r"\**~~[^~]+~~\**\s*(?:→|->|=>)(.*)")
 _STRUCK = re.compile(r"~~[^~]+~~\s*(?:$|[^\w\s]|(?=\w{1,12}\W*$))")
 
 
@@ -56,6 +59,7 @@ _LISTS = {
     "blockers": Kind.BLOCKERS,
     "next": Kind.NEXT,
     "open": Kind.NEXT,
+    "lacking": Kind.NEXT,
     "focus": Kind.FOCUS,
     "decisions": Kind.STANDING,
     "standing": Kind.STANDING,
@@ -75,6 +79,18 @@ def has_open_mark(text: str) -> bool:
     return is_possible and bool(OPEN_MARK.search(text))
 
 
+def is_partial(text: str, words: Vocabulary) -> bool:
+    """Whether a word for "done" is hedged: by "80%", "3/5", "almost" or a question mark."""
+    if _PARTLY.search(text) or words.has(text, "hedge") or text.rstrip(")）* ").endswith("?"):
+        return True
+    return any(int(done) < int(total) for done, total in _FRACTION.findall(text))
+
+
+def may_warn(text: str) -> bool:
+    """Whether a text of any length has a sign that `item_state` may read as open."""
+    return any(sign in text for sign in _WARNINGS)
+
+
 def classify(title: str, words: Vocabulary) -> Reading:
     """The kind that a heading or a label names, whatever its emoji, numbering and suffixes."""
     segments = _segments(title)
@@ -83,13 +99,19 @@ def classify(title: str, words: Vocabulary) -> Reading:
     head = _classify_segment(segments[0], words)
     if head.kind is Kind.FOCUS and head.is_sure:
         return head
-    if _says_done(title, segments, words):
+    # In "Next steps - phase 2 complete" and "Known issues (2 resolved)", something else is done.
+    is_aside = head.kind in OPEN_KINDS and head.is_sure and len(segments) > 1
+    is_aside = is_aside and any(char.isdigit() for char in segments[-1].split("20")[0])
+    if not is_aside and _says_done(title, segments, words):
         return Reading(Kind.HISTORY, True, "finished")
     for segment in segments[1:]:
         if words.is_only(segment, "open"):
             return Reading(Kind.BLOCKERS if head.kind is Kind.STANDING else Kind.NEXT, True, "open")
         if not head.is_sure and (later := _classify_segment(segment, words)).is_sure:
-            return later
+            head = later
+            break
+    if head.phrase == "finished" and words.has(title, "done") and is_partial(title, words):
+        return Reading(Kind.UNKNOWN)
     if head.kind is Kind.HISTORY and (_PARTLY.search(title) or OPEN_MARK.search(title)):
         return head if head.is_sure else Reading(Kind.UNKNOWN)
     return head
@@ -100,6 +122,9 @@ def item_state(line: str, words: Vocabulary) -> State:
     text = without_marker(line[:2000])
     if _OPEN_BOX.match(text):
         return State.OPEN
+    replaced = _REPLACED.match(text)
+    if replaced and words.has(replaced[1], "open", "next_hint") and not is_ticked(text):
+        return State.SILENT
     if text.startswith(("[x]", "[X]")) or _STRUCK.match(text.lstrip("*")):
         return State.DONE
     segments = _segments(text)
@@ -108,12 +133,20 @@ def item_state(line: str, words: Vocabulary) -> State:
     marks = text if text.startswith("|") else ends + split_label(text)[1][:1]
     if OPEN_MARK.search(marks) or any(words.is_only(edge, "open") for edge in edges):
         return State.OPEN
-    is_ticked = any(check in marks for check in _CHECKS)
-    if is_ticked and (words.has(text, "open") or OPEN_MARK.search(text)):
+    if may_warn(marks) and (words.has(text, "open", "lacking") or is_ticked(marks)):
+        return State.OPEN
+    if any(words.is_only(edge, "lacking") for edge in edges[1:]):
+        return State.OPEN
+    has_tick = is_ticked(marks)
+    if has_tick and (words.has(text, "open") or OPEN_MARK.search(text)):
+        return State.SILENT
+    if has_tick and words.has(text.partition(";")[2], "lacking"):
         return State.SILENT
     if len(segments) > 1 and any(words.is_only(edge, "done", "done_last") for edge in edges):
-        return State.SILENT if _PARTLY.search(text) else State.DONE
-    if is_ticked:
+        status = (edge for edge in edges if words.is_only(edge, "done", "done_last"))
+        is_hedged = _PARTLY.search(text) or all(is_partial(edge, words) for edge in status)
+        return State.SILENT if is_hedged else State.DONE
+    if has_tick:
         return State.DONE if words.has(text, "done") else State.TICKED
     return State.SILENT
 
@@ -133,7 +166,8 @@ def stated_status(text: str, words: Vocabulary) -> State:
 def raises_doubt(text: str, words: Vocabulary) -> bool:
     """Whether a section under a decisions heading states a problem or a next step."""
     doubts = ("blockers", "blockers_hint", "next", "next_hint")
-    return any(words.is_only(label, *doubts) for label in labels(text))
+    is_labelled = any(words.is_only(label, *doubts) for label in labels(text))
+    return is_labelled or words.has(text[:300], "undecided")
 
 
 def names_history(title: str, words: Vocabulary) -> bool:
@@ -156,7 +190,7 @@ def _segments(title: str) -> list[str]:
 
 def _says_done(title: str, segments: list[str], words: Vocabulary) -> bool:
     """Whether a heading states "finished" as a status, not as part of its subject."""
-    if not words.has(title, "done", "done_last") or _PARTLY.search(title):
+    if not words.has(title, "done", "done_last") or is_partial(title, words):
         return title.startswith("~~")
     if any(hit.key == "open" for hit in words.hits(title, *_STATE_LISTS)):
         return False
@@ -174,12 +208,15 @@ def _classify_segment(segment: str, words: Vocabulary) -> Reading:
     folded = fold(segment)
     is_sure = words.share(segment, *_LISTS, "past", "filler") >= 0.6
     is_past = any(h.key == "past" and not folded[: h.start].strip("0123456789 ") for h in hits)
-    if "open" not in keys and (is_past or ("done" in keys and is_sure and "next" not in keys)):
+    is_open = "open" in keys or ("lacking" in keys and is_sure)
+    if not is_open and (is_past or ("done" in keys and is_sure and "next" not in keys)):
         return Reading(Kind.HISTORY, is_sure, "finished")
-    if {"open", "decisions"} <= keys:
+    if "decisions" in keys and is_open:
         return Reading(Kind.BLOCKERS, True, "open decisions")
     for key, kind in _LISTS.items():
         if hit := next((hit for hit in hits if hit.key == key), None):
+            if key == "lacking" and not is_sure:
+                continue  # "Handle missing values" is no list of what is missing.
             if key == "open" and "blockers_hint" in keys:
                 kind = Kind.BLOCKERS
             is_subject = key == "done" and hit.start > 0 and hit.end < len(folded)

@@ -1,4 +1,4 @@
-"""Brings the active context and the roadmap within their caps. docs/compaction.md has the rules."""
+"""Brings the active context and the roadmap within their caps. docs/rules.md has the rules."""
 
 from __future__ import annotations
 

@@ -18,6 +18,7 @@ from rebank.text.kinds import (
     has_open_mark,
     is_ticked,
     item_state,
+    may_warn,
     raises_doubt,
     stated_status,
 )
@@ -86,7 +87,7 @@ class Classifier:
             return False
         if node.kind is not Kind.HISTORY:
             return True
-        if has_open_mark(text) or (self._is_roadmap and not node.moment):
+        if has_open_mark(text) or may_warn(text) or (self._is_roadmap and not node.moment):
             return True
         lines = "\n" + text
         has_prose = _NOT_A_BULLET.search(lines)
@@ -131,6 +132,9 @@ class Classifier:
         inherited = node.kind
         opener = read_opener(node.title, self._job.date_order)
         node.moment = opener.stamp.moment if opener.stamp else self._dated_by_field(text)
+        if self._is_roadmap and opener.stamp and opener.stamp.is_range:
+            # A sprint is over when its last day is.
+            node.moment = max(stamp.moment for stamp in stamps(node.title, self._job.date_order))
         reading = node.reading = classify(opener.title, self._words)
         is_hint = not reading.phrase
         node.is_for_later = self._words.has(opener.title, "later")
@@ -185,7 +189,11 @@ class Classifier:
         is_done = node.state is State.DONE and (
             node.kind is not Kind.STANDING or "[x]" in node.first_line
         )
-        if node.state is State.OPEN and node.kind not in OPEN_KINDS:
+        if node.kind is Kind.NEXT and self._words.is_only(node.title, "imperative"):
+            is_done = is_done and "[x]" in node.first_line  # "Complete: the migration"
+        if node.kind is Kind.STANDING and self._words.has(node.first_line, "undecided"):
+            node.kind, node.reason = Kind.BLOCKERS, "an open question"
+        elif node.state is State.OPEN and node.kind not in OPEN_KINDS:
             node.kind, node.is_stray, node.reason = Kind.NEXT, True, "an open item"
         elif (is_done or is_ticked_off) and node.kind is not Kind.HISTORY:
             node.kind, node.reason = Kind.HISTORY, "finished"

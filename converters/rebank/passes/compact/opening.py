@@ -7,6 +7,7 @@ from rebank.passes.compact.recency import SUPERSEDED, moment_of, newest, starts_
 from rebank.passes.compact.tree import Node
 from rebank.text.kinds import OPEN_KINDS, Kind
 from rebank.text.sentences import without_marker
+from rebank.text.words import vocabulary
 
 _LINES = 7
 _CHARACTERS = 1_500
@@ -17,12 +18,16 @@ def find_opening(root: Node, classifier: Classifier, downwards: bool) -> tuple[l
     """The nodes to keep, and whether they stand in for a focus that the file lacks."""
     nodes = list(root.walk())
     live = [node for node in nodes if node.kind in OPEN_KINDS and _has_words(node)]
+    live = [node for node in live if not vocabulary().is_only(node.text, "nothing")]
     focus = [node for node in live if node.kind is Kind.FOCUS]
     guessed = [node for node in nodes if node.is_guessed]
     if focus:
         # A note that was appended after the focus was written is newer than that focus.
         written = max(moment_of(node) for node in focus)
         later = [node for node in guessed if written and node.moment > written]
+        if not any(above.shape == "heading" for node in focus for above in node.ancestors()):
+            # A "Current phase:" line above a diary does not say what is being done.
+            later = later if written else guessed
         return _opening(newest(later, downwards), classifier) if later else [], False
     history = [n for n in nodes if n.kind is Kind.HISTORY and n.shape not in _SKIPPED]
     finished = [

@@ -49,11 +49,11 @@ def moment_of(node: Node) -> str:
     return max((child.moment for child in node.children), default="")
 
 
-def supersede(root: Node, downwards: bool, kinds: tuple[Kind, ...] = OPEN_KINDS) -> None:
+def supersede(root: Node, downwards: bool, is_roadmap: bool) -> None:
     """Turn each section that a newer one replaces into history."""
     tops = [node for node in root.walk() if starts_kind(node) and not node.is_stray]
     latest = max((n.moment for n in root.walk() if n.kind not in _COUNTED_AHEAD), default="")
-    for kind in kinds:
+    for kind in (Kind.FOCUS,) if is_roadmap else OPEN_KINDS:
         rivals = [node for node in tops if node.kind is kind and _competes(node)]
         dated = [node for node in rivals if moment_of(node)]
         undated = [node for node in rivals if not moment_of(node)]
@@ -64,10 +64,9 @@ def supersede(root: Node, downwards: bool, kinds: tuple[Kind, ...] = OPEN_KINDS)
             is_in_latest = bool(latest) and moment_of(node)[:10] == latest[:10]
             if node.kind is kind and _is_in_entry(node) and not is_in_latest:
                 _retire(node, proven=bool(moment_of(node)))
-    if Kind.FOCUS in kinds:
-        for node in root.walk():
-            if node.kind is Kind.FOCUS:
-                _trim_diary(node, downwards)
+    for node in root.walk():
+        if node.kind is Kind.FOCUS:
+            _trim_diary(node, downwards, is_roadmap)
 
 
 def _is_in_entry(node: Node) -> bool:
@@ -81,14 +80,14 @@ def _competes(node: Node) -> bool:
 
 
 def _by_date(nodes: list[Node], downwards: bool) -> None:
-    named = [node for node in nodes if node.reading.phrase]
+    named = [node for node in nodes if node.reading.phrase and not node.is_for_later]
     last_day = max((moment_of(node)[:10] for node in named), default="")
     for group in _by_phrase(nodes):
         winner = newest(group, downwards)
         for node in group:
             # Older known issues are not replaced by newer open questions.
             is_older = node.kind is not Kind.BLOCKERS and moment_of(node)[:10] < last_day
-            if is_older or (node is not winner and node.reading.phrase):
+            if (is_older and not node.is_for_later) or (node is not winner and node.reading.phrase):
                 is_proven = is_older or moment_of(node) < moment_of(winner)
                 is_sibling = node.parent is winner.parent and bool(
                     node.parent and node.parent.moment
@@ -124,13 +123,14 @@ def _by_phrase(nodes: list[Node]) -> list[list[Node]]:
     return list(groups.values())
 
 
-def _trim_diary(section: Node, downwards: bool) -> None:
+def _trim_diary(section: Node, downwards: bool, is_roadmap: bool) -> None:
     """A focus section that is kept as a diary is current in its last few entries only."""
     entries = [child for child in section.children if child.moment and child.kind is Kind.FOCUS]
     entries = sorted(entries[::-1] if downwards else entries, key=lambda n: n.moment, reverse=True)
     days = [datetime.date.fromisoformat(entry.moment[:10]) for entry in entries]
     for rank, (entry, day) in enumerate(zip(entries, days, strict=True)):
-        if rank >= _FOCUS_ENTRIES or days[0] - day > _FOCUS_DAYS:
+        is_task = is_roadmap and not entry.level  # An old task is still a task.
+        if (rank >= _FOCUS_ENTRIES or days[0] - day > _FOCUS_DAYS) and not is_task:
             _retire(entry, proven=True)
 
 
@@ -139,8 +139,9 @@ def _retire(top: Node, proven: bool) -> None:
     kind, stack = top.kind, [top]
     while stack:
         node = stack.pop()
-        is_open_work = node.kind in (Kind.NEXT, Kind.BLOCKERS)
-        if node.state is State.OPEN or (is_open_work and not proven):
+        # A newer list of problems does not show that the older ones were solved.
+        is_open_work = node.kind is Kind.BLOCKERS or (node.kind is Kind.NEXT and not proven)
+        if node.state is State.OPEN or is_open_work:
             for below in node.walk():
                 if below.kind is not Kind.HISTORY:
                     below.kind, below.is_stray, below.reason = Kind.NEXT, True, LIKELY_SUPERSEDED

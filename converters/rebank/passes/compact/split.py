@@ -38,10 +38,8 @@ class Split:
         downwards = grows_downwards(self._root)
         opening: list[Node] = []
         self._lacks_focus = False
-        if self._is_roadmap:
-            supersede(self._root, downwards, (Kind.FOCUS,))
-        else:
-            supersede(self._root, downwards)
+        supersede(self._root, downwards, self._is_roadmap)
+        if not self._is_roadmap:
             opening, self._lacks_focus = find_opening(self._root, classifier, downwards)
         self._nodes = list(self._root.walk())
         self._excerpt = ""

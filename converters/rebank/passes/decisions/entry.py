@@ -18,6 +18,7 @@ _ORDINAL = re.compile(r"(?:\d{1,4}[.)、]|\d{1,3}(?:\.\d{1,3})+\.?|#\d{1,4}[:.]?
 _RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
 _LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
 _BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
+_YEAR = re.compile(r"\d{4}")
 _LONGEST_HEADING = 200
 _FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
 
@@ -67,10 +68,18 @@ def date_field(text: str, job: Job) -> Stamp | None:
     """The date of a `Date:` line."""
     lines = [line for line in text.split("\n") if line.strip()]
     for line in lines[:_FIELD_LINES] + lines[_FIELD_LINES:][-3:]:
-        label, value = split_label(line[:200])
-        if label and job.words.is_only(label, "date"):
-            return next(stamps(value, job.date_order), None)
+        for label, value in _fields(line[:200]):
+            if label and job.words.is_only(label, "date"):
+                return next(stamps(value, job.date_order), None)
     return None
+
+
+def _fields(line: str) -> list[tuple[str, str]]:
+    """The labels and values of `A: b`, of `A: b | C: d`, or of a table row with two cells."""
+    cells = [cell for cell in line.split("|") if cell.strip()]
+    if line.startswith("|"):
+        return [(cells[0], cells[1])] if len(cells) == 2 and _YEAR.search(cells[1]) else []
+    return [split_label(cell) for cell in cells]
 
 
 def to_decision(entry: Entry, path: str, job: Job) -> tuple[Decision | None, str]:
@@ -118,6 +127,9 @@ def _stated_date(body: str, job: Job) -> Stamp | None:
         return stamp
     first = next((line for line in body[:2000].split("\n") if line.strip()), "")
     opener = read_opener(without_marker(first), job.date_order)
+    label, value = split_label(opener.title)
+    if opener.stamp and job.words.is_only(label, "status") and len(value.split()) == 1:
+        return opener.stamp  # Status: Accepted (2025-01-10)
     stands_alone = not opener.title or not first.lstrip().startswith(("- ", "* ", "+ "))
     is_stamp = opener.stamp and (stands_alone or opener.stamp.time)
     return opener.stamp if opener.leads and is_stamp else None

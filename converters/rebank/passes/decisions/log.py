@@ -27,6 +27,7 @@ _TELLING = re.compile(
     r"|[>|(]|\*\(|Date:|Decision:)[^\n]*\n?",
     re.M,
 )
+_COMMENT = re.compile(r"^<!--[^>]{0,4000}\n[^>\n]*-->", re.M)
 _BULLET = re.compile(r"[-*+]\s|\d{1,4}\.\s")
 
 
@@ -109,8 +110,9 @@ class LogCutter:
         text, done, line = section.text, 0, section.text_line
         if self._current is None or self._shapes.is_part_name(self._current.opener.title):
             self._group = self._group if self._field else []
+        comments = [found.span() for found in _COMMENT.finditer(text)] if "<!--" in text else ()
         for match in outside_fences(_TELLING, text):
-            if match.start() < done:
+            if match.start() < done or any(a < match.start() < b for a, b in comments[:50]):
                 continue
             self._add(text[done : match.start()], line)
             line += text.count("\n", done, match.start())
@@ -136,10 +138,20 @@ class LogCutter:
             pass
         elif opener := self._shapes.dated(line):
             self._read_stamp(line, opener, number)
+        elif opener := self._bold_title(line, text, start + len(line)):
+            self._open(Entry(number, opener))
         elif self._opens_with_label(line):
             self._open(Entry(number, Opener(None, "")))
         self._add(line, number)
         return len(line)
+
+    def _bold_title(self, line: str, text: str, end: int) -> Opener | None:
+        """Bold titles open entries only in a log that has no other openers."""
+        entry = self._current
+        first = without_marker(entry.body[0]) if entry and entry.body and not entry.heading else ""
+        if entry and not (first.startswith("**") and entry.opener.title):
+            return None
+        return self._shapes.bold_title(line, text[end : end + 600])
 
     def _is_detail(self, line: str) -> bool:
         """Under a titled heading, a bullet opens an entry only with a timestamp in brackets."""
@@ -170,6 +182,9 @@ class LogCutter:
             return
         is_bullet = bool(_BULLET.match(line))
         own = entry.opener.stamp
+        label = split_label(opener.title)[0]
+        if own and own.date == stamp.date and label and is_field(label, self._words):
+            return  # [timestamp] - Rationale: ...
         if self._shapes.is_titled(entry):
             # A dated bullet under a titled heading is a detail of that entry.
             is_bracketed = without_marker(line).lstrip("*").startswith("[")
@@ -202,7 +217,7 @@ class LogCutter:
             own = member.opener.stamp or member.enclosing
             is_same = own is not None and own.moment == moment
             if is_same and self._field and member is not entry:
-                member.body += ["\n", self._field]
+                member.body += [] if self._field in member.body else ["\n", self._field]
                 self._current = member
             if is_same and (is_bullet or (self._field and not self._has_field_text(member))):
                 return True
@@ -218,6 +233,12 @@ class LogCutter:
             return False
         entry = self._current
         if entry is None:
+            return True
+        if entry.heading and entry.opener.stamp and not entry.opener.title:
+            # A heading that is only a day may have several decisions below it.
+            if labels("".join(entry.body[:20]))[:1] != [label]:
+                return False
+            self._enclosing = entry.opener.stamp
             return True
         first = split_label(entry.body[0])[0] if entry.body and not entry.heading else ""
         return re.sub(r"\d", "", first) == re.sub(r"\d", "", label)

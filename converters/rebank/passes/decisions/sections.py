@@ -150,4 +150,4 @@ class SectionLifter:
             return False
         is_question = line.rstrip().endswith(("?", "？"))
         is_open = item_state(line, self._words) is State.OPEN
-        return not is_question and not is_open
+        return not is_question and not is_open and not self._words.has(line, "undecided")

@@ -18,6 +18,8 @@ from rebank.text.dates import Opener, read_opener
 from rebank.text.sentences import labels, split_label, without_marker
 
 LONG_INTRODUCTION = 300
+_LONGEST_TOPIC = 4  # Letters, in a script without spaces.
+_ENUMERATED = re.compile(r"\W*\w+ [A-Z\d]\b")  # "Option A", "Step 2": parts of one entry.
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
 
 
@@ -34,7 +36,10 @@ class Shapes:
             return False
         around = ("decision", "decisions", "log", "filler", "later", "template_filler")
         is_named_so = words.is_only(title, "template", "footer", *around)
-        return is_named_so and not read_opener(title).stamp and not self._holds_entries(section)
+        is_dated = read_opener(title).stamp or (
+            not words.has(title, "footer") and self._has_date(section)
+        )
+        return is_named_so and not is_dated and not self._holds_entries(section)
 
     def is_open_work(self, section: Section) -> bool:
         """Whether a section lists the decisions that are still to be made."""
@@ -46,6 +51,21 @@ class Shapes:
         keys = ("blockers", "open", "later", "next", "decisions", "standing", "filler")
         is_named_so = words.is_only(title, *keys) and not read_opener(title).stamp
         return is_named_so and not self._holds_entries(section)
+
+    def _has_date(self, section: Section) -> bool:
+        """Whether a section opens with a `Date:` field that is filled in."""
+        stamp = date_field(section.text.strip()[:200].partition("\n")[0], self._job)
+        return bool(stamp and stamp.date)
+
+    def _is_topic(self, section: Section) -> bool:
+        """Whether a heading such as "Frontend" has nothing but entries below it."""
+        title, names = section.title, [child.title for child in section.children]
+        if section.text.strip() or not names or any(map(self.is_part_name, names)):
+            return False
+        if any(map(_ENUMERATED.match, names)):
+            return False
+        words = re.findall(r"[^\W\d_]+", title)
+        return len(words) == 1 and (title.isascii() or len(words[0]) <= _LONGEST_TOPIC)
 
     def _holds_entries(self, section: Section) -> bool:
         """Agents append real entries below whatever heading comes last."""
@@ -67,6 +87,8 @@ class Shapes:
         if is_generic(opener.title, words):
             return not opener.stamp and self._awaits_decision(entry)
         if is_field(title, words):
+            if is_titled and self._only_sounds_like_a_field(entry, section):
+                return False
             is_again = bool(entry.heading) and entry.opener.title == title
             return not is_again and not (is_titled and opener.stamp)
         if announces_decision(title, words):
@@ -78,8 +100,18 @@ class Shapes:
             return True
         leads_in = not section.text.strip() and is_generic(following.title, words)
         is_outer = not levels or section.level < min(levels)
-        starts_another = opener.stamp or leads_in or self._is_entry(section)
+        is_peer = section.level == entry.level and self._dated_lines(section)[:1] == [True]
+        starts_another = opener.stamp or leads_in or is_peer or self._is_entry(section)
         return not starts_another and not (is_outer and self.groups(section, opener, False))
+
+    def _only_sounds_like_a_field(self, entry: Entry, section: Section) -> bool:
+        """Whether "Testing" is an entry with its own date, or a topic with entries below it."""
+        if section.level == entry.level and self._has_date(section):
+            return True
+        if not self._is_topic(section):
+            return False
+        is_plain = section.level < entry.level and not (entry.opener.stamp or entry.headings)
+        return is_plain or all(map(self._is_entry, section.children))
 
     def _awaits_decision(self, entry: Entry) -> bool:
         """Whether an entry has had only its title and its background so far."""
@@ -112,6 +144,8 @@ class Shapes:
     def groups(self, section: Section, opener: Opener, is_first: bool) -> bool:
         """Whether a heading is a file's title, a month or a topic, and not an entry."""
         words, title = self._words, opener.title
+        if not opener.stamp and not is_generic(title, words) and self._is_topic(section):
+            return True
         if self.is_part_name(title) or announces_decision(title, words):
             return False
         is_log = words.has(title, "log", "decisions") and words.is_only(
@@ -125,20 +159,41 @@ class Shapes:
             has_entries = bool(children) and not is_one and not section.text.strip()
             return has_entries or self._lists_entries(section)
         if opener.stamp:
+            if opener.stamp.is_range and len(children) > 1 and not section.text.strip():
+                return True  # A sprint.
             return sum(announces_decision(child.title, words) for child in children) > 1
         if len(section.text.strip()) > LONG_INTRODUCTION or self._is_entry(section):
             many = sum(is_generic(child.title, words) for child in children) > 1
-            return many or self._lists_entries(section)
-        return self._lists_entries(section) or any(
+            return many or self._lists_entries(section, title)
+        return self._lists_entries(section, title) or any(
             read_opener(child.title).stamp or self._is_entry(child) or _NUMBERED.match(child.title)
             for child in children
         )
 
-    def _lists_entries(self, section: Section) -> bool:
-        """Whether a section's text is a run of dated lines."""
+    def _lists_entries(self, section: Section, title: str = "") -> bool:
+        """Whether a section's text is a run of dated lines. One line only dates a `title`."""
+        dated = self._dated_lines(section)
+        is_one_enough = not read_opener(section.title).stamp and (
+            not title or self._words.has(title, "decisions", "log", "history", "history_hint")
+        )
+        return bool(dated) and dated[0] and (sum(dated) > 1 or is_one_enough)
+
+    def _dated_lines(self, section: Section) -> list[bool]:
         lines = [x for x in section.text[:20_000].split("\n") if x.strip() and not x[0].isspace()]
-        dated = [self.dated(line) is not None for line in lines[:20]]
-        return bool(dated) and dated[0] and (sum(dated) > 1 or not read_opener(section.title).stamp)
+        return [self.dated(line) is not None for line in lines[:20]]
+
+    def bold_title(self, line: str, below: str) -> Opener | None:
+        """The title of an entry that is a bold line, with its date or its fields below it."""
+        label = split_label(line)[0]
+        if not without_marker(line).startswith("**") or not label or self.is_part_name(label):
+            return None
+        if self._words.is_only(label, "date", "status", "settled"):
+            return None
+        opener = read_opener(without_marker(line), self._job.date_order)
+        names = labels("\n".join(below.strip().split("\n")[:2]))
+        if any(self._words.is_only(name, "date", "settled") for name in names):
+            return read_opener(label, self._job.date_order)._replace(stamp=opener.stamp)
+        return opener if opener.stamp and opener.title == label else None
 
     def dated(self, line: str) -> Opener | None:
         opener = read_opener(without_marker(line[:2000]), self._job.date_order)

@@ -15,6 +15,7 @@ from rebank.text.kinds import (
     Kind,
     State,
     classify,
+    is_partial,
     names_history,
     stated_status,
 )
@@ -25,6 +26,7 @@ from rebank.text.words import fold, is_unspaced
 
 _TITLE = "# Finished entries of `MEMORY.md`"
 _LONGEST_REPORT = 600
+_ENDINGS = ("done", "done_last", "work_done")
 _REASONS = {
     (True, False): ("kept", "open, standing, or not clearly finished"),
     (True, True): ("mixed", "only its finished entries leave"),
@@ -140,15 +142,19 @@ class _Finished:
         words = self._words
         if words.has(line, "present") or not words.has(line, "done", "done_last", "reported"):
             return False
+        if is_partial(line, words) and not is_dated:
+            return False
         if is_dated:
             return True
         text = without_marker(line)[:_LONGEST_REPORT]
-        folded, hits = fold(text), words.hits(text, "done", "done_last")
+        folded = fold(text)
         if folded and is_unspaced(folded[-1]):  # These languages end a report with its verb.
-            return any(hit.end == len(folded) for hit in hits) and not words.has(text, "deadline")
+            is_ending = any(hit.end == len(folded) for hit in words.hits(text, *_ENDINGS))
+            is_listing = text.count(",") > 1  # The last of several states.
+            return is_ending and not is_listing and not words.has(text, "deadline", "focus_hint")
         # "Fixed the form" is a report; "Fixed price" and "Closed on Sundays" are not.
         objects = {hit.start for hit in words.hits(text, "article")}
-        return any(hit.start == 0 and hit.end + 1 in objects for hit in hits)
+        return any(hit.start == 0 and hit.end + 1 in objects for hit in words.hits(text, "done"))
 
     def _must_stay(self, entry: Node) -> bool:
         """Whether anything in an entry is open or pinned, or it states a rule or a lesson."""
