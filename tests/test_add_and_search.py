@@ -1,10 +1,12 @@
 """`add` and `search`."""
 
+import datetime
 import json
 
 import pytest
 
 from helpers import ROOT, read_tree, rebank, validated, write_tree
+from rebank import InputError, add_decision
 
 BANK = {
     ".ai/rules.md": "# Rules\n",
@@ -36,6 +38,7 @@ def found(bank, *arguments):
         (["queue", "--since", "2026-01-02"], ["Café menu"]),
         (["queue", "--limit", "1"], ["Use a queue"]),
         (["pager"], []),
+        (["date"], []),
         (["pager", "--archive"], ["Spring"]),
         ([], ["缓存策略", "캐시 도입", "Café menu", "Use a queue"]),
         (["--until", "2026-01-01"], ["Use a queue"]),
@@ -105,3 +108,23 @@ def test_add_appends_to_the_log_of_an_older_bank(tmp_path):
 def test_add_needs_a_title_and_a_bank(tmp_path):
     assert rebank("add", "-C", tmp_path, input="").exit_code == 2
     assert "rebank init" in rebank("add", "-C", tmp_path, "A", "b").stderr
+
+
+@pytest.mark.parametrize("text", ["a\0b", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main"])
+def test_text_that_could_not_be_read_back_is_refused(bank, text):
+    before = read_tree(bank)
+    with pytest.raises(InputError):
+        add_decision(bank, "Title", text)
+    assert read_tree(bank) == before
+
+
+def test_a_time_of_day_does_not_reach_the_file_name(bank):
+    decision = add_decision(bank, "Title", "Text.", date=datetime.datetime(2026, 1, 2, 3, 4))
+    assert decision.path == ".ai/story/2026-01-02-title.md"
+
+
+@pytest.mark.parametrize("piped", ["# Go\nDate: 2020-02-03\nFast.", "# 2020-02-03 - Go\nFast."])
+def test_a_piped_entry_keeps_its_own_date(bank, piped):
+    result = rebank("add", "-C", bank, input=piped)
+    assert read_tree(bank)[".ai/story/2020-02-03-go.md"] == b"# Go\n\nDate: 2020-02-03\n\nFast.\n"
+    assert f"`rebank undo {bank}`" in result.output

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from helpers import ROOT, read_tree, rebank, validated, write_tree
+from rebank import InputError, write
 from rebank.operations.read import detect, read
 
 V3 = {
@@ -122,3 +123,13 @@ def test_a_private_bank_gives_a_private_copy(tmp_path):
     (tmp_path / "a/.ai/rules.md").chmod(0o600)
     rebank("convert", tmp_path / "a", "--to", "cline", "--out", tmp_path / "b")
     assert (tmp_path / "b/memory-bank/techContext.md").stat().st_mode & 0o077 == 0
+
+
+def test_a_copy_is_not_written_into_its_own_source(tmp_path):
+    write_tree(tmp_path, {"memory-bank/activeContext.md": "Refunds.\n"})
+    before, bank = read_tree(tmp_path), tmp_path / "memory-bank"
+    result = rebank("convert", tmp_path, "--to", "v3", "--out", bank / "copy")
+    assert "inside the source bank" in result.output
+    with pytest.raises(InputError, match="own folder"):
+        write(read(bank), bank)
+    assert read_tree(tmp_path) == before

@@ -159,3 +159,10 @@ def test_the_result_passes_a_strict_doctor(tmp_path, options, files):
     rebank("init", write_tree(tmp_path, files), "-y", *options)
     result = rebank("doctor", tmp_path, "--strict")
     assert result.exit_code == 0, result.output
+
+
+def test_sectioned_memory_is_not_hidden_behind_an_empty_bank(tmp_path):
+    write_tree(tmp_path, {"MEMORY.md": "One.\n§\nTwo."})
+    result = rebank("init", "--yes", tmp_path)
+    assert result.exit_code == 1
+    assert "rebank tidy" in result.output

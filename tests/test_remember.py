@@ -42,6 +42,20 @@ def test_a_topic_is_replaced_and_its_old_text_comes_back(bank):
     assert read_tree(bank) == before
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Shell: fish\nEditor: vim\nOS: Arch", "Shell: zsh\nEditor: vim\nOS: Arch"),
+        ("Shell: fish. Editor: vim.", "Shell: zsh\nEditor: vim."),
+        ("Shell: fish\nWhy: good defaults", "Shell: zsh"),
+    ],
+)
+def test_other_facts_in_the_same_entry_stay(old, new):
+    files = after({"MEMORY.md": f"{old}\n§\nAna lives in Seoul."}, "Shell", "zsh")
+    assert files["MEMORY.md"].startswith(f"{new}\n§")
+    assert after(files, "Shell", "zsh") == files
+
+
 def test_the_same_text_twice_changes_nothing(bank):
     entries = measure_memory(bank).entries
     actions = [

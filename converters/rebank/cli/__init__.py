@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import sys
@@ -41,6 +42,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except RebankError as error:
             echo(f"rebank: {error}", err=True)
+            ctx.exit(1)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            echo(f"rebank: {error.filename or 'the output'}: {error.strerror}.", err=True)
+            sys.stdout = None  # Or Python tries to flush it once more.
             ctx.exit(1)
         except KeyboardInterrupt:
             echo("\nrebank: interrupted. A run that had not finished was rolled back.", err=True)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-import unicodedata
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import FileSize
-from rebank.cli.output import bar, count, echo, echo_wrapped, some, width
+from rebank.cli.output import bar, columns_of, count, echo, echo_fitted, echo_wrapped, some, width
 from rebank.layouts.caps import UNIT_NAMES
 from rebank.layouts.discovery import FORMAT_NAMES
 from rebank.model import Role
@@ -61,7 +61,7 @@ def _echo_measures(diagnosis: Diagnosis) -> None:
             0, ("The bank", diagnosis.tokens, "its files for starting, resuming and planning")
         )
     for label, tokens, files in rows:
-        echo(f"  {label:<12} {tokens:>8,}  {files}")
+        echo_fitted(f"  {label:<12} {tokens:>8,}  ", files)
 
 
 def _method(diagnosis: Diagnosis) -> str:
@@ -81,11 +81,11 @@ def _echo_files(files: Sequence[FileSize]) -> None:
     shown += [file for file in files if file.role == Role.STORY]
     if others := sum(not file.limit and file.role != Role.STORY for file in files):
         rest.append(count(others, "file") + " without a cap")
-    column = max((n for file in shown if (n := _columns(file.path)) <= _LONGEST_NAME), default=0)
+    column = max((n for file in shown if (n := columns_of(file.path)) <= _LONGEST_NAME), default=0)
     cells = max(6, min(20, width() - column - 52))
     for file in shown:
         name = _padded(file.path, column)
-        if _columns(name) > column:
+        if columns_of(name) > column:
             echo(f"  {name}")
             name = " " * column
         if not file.limit:
@@ -94,7 +94,8 @@ def _echo_files(files: Sequence[FileSize]) -> None:
         size = f"{file.size:>8,} / {file.limit:,} {UNIT_NAMES[file.unit]}"
         lines = f", {file.lines:,} / {file.line_limit:,} lines" if file.line_limit else ""
         colour = "red" if file.is_too_large or file.is_too_long else None
-        echo(f"  {name}  {bar(file.size, file.limit, cells)} {size}{lines}", fg=colour)
+        row = f"  {name}  {bar(file.size, file.limit, cells)} "
+        echo_fitted(row, size + lines, fg=colour)
     if rest:
         echo(f"  Also {' and '.join(rest)}.")
 
@@ -130,8 +131,8 @@ def _echo_side_by_side(results: Mapping[str, Diagnosis]) -> None:
         for column, name in zip(columns, results, strict=True):
             column[""] = name
     labels = [*max(columns, key=len)]
-    cell = max(_columns(value) for column in columns for value in column.values())
-    abreast = max(2, (width() - 16) // (cell + 2))
+    cell = max(columns_of(value) for column in columns for value in column.values())
+    abreast = max(1 if sys.stdout.isatty() else 2, (width() - 16) // (cell + 2))
     for first in range(0, len(columns), abreast):
         for label in labels:
             cells = (_padded(c.get(label, "-"), cell) for c in columns[first : first + abreast])
@@ -158,16 +159,11 @@ def _echo_group(findings: list[Finding]) -> None:
     shown = findings if findings[0].code == "credential" else findings[:_SHOWN]
     for fix, group in groupby(shown, lambda finding: finding.fix):
         for finding in group:
-            echo(f"  {finding.path}:{finding.line}: {finding.message}")
+            echo_fitted(f"  {finding.path}:{finding.line}: ", finding.message)
         echo_wrapped(f"Fix: {fix}", "    ")
     if more := len(findings) - len(shown):
         echo(f"  And {more:,} more; --json lists them all.")
 
 
-def _columns(text: str) -> int:
-    """The width on a terminal, where a Korean, Chinese or Japanese letter takes two columns."""
-    return len(text) + sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-
-
 def _padded(text: str, columns: int) -> str:
-    return text + " " * (columns - _columns(text))
+    return text + " " * (columns - columns_of(text))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -53,11 +54,25 @@ def echo_wrapped(text: str, indent: str = "", *, err: bool = False, fg: str | No
     """Print prose at the terminal's width. A path is never broken."""
     line = indent
     for word in text.split():
-        if line.strip() and len(line) + len(word) > width():
+        if line.strip() and columns_of(line + word) > width():
             echo(line.rstrip(), err=err, fg=fg)
             line = " " * len(indent)
         line += word + " "
     echo(line.rstrip(), err=err, fg=fg)
+
+
+def echo_fitted(head: str, text: str, *, fg: str | None = None) -> None:
+    """Print one line for a program to read. On a terminal that is too narrow, wrap its text."""
+    if not sys.stdout.isatty() or columns_of(head + text) <= width():
+        echo(head + text, fg=fg)
+        return
+    echo(head.rstrip(), fg=fg)
+    echo_wrapped(text, "      ", fg=fg)
+
+
+def columns_of(text: str) -> int:
+    """The width on a terminal, where a Korean, Chinese or Japanese letter takes two columns."""
+    return len(text) + sum(unicodedata.east_asian_width(char) in "WF" for char in text)
 
 
 def bar(value: float, full: float, cells: int) -> str:
@@ -66,6 +81,15 @@ def bar(value: float, full: float, cells: int) -> str:
     is_unicode = (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf")
     on, off = "█░" if is_unicode else "#."
     return on * filled + off * (cells - filled)
+
+
+def folder_argument(directory: str, flag: str = "") -> str:
+    """What a suggested command needs after its name, where it is for another folder."""
+    if os.path.realpath(directory) == os.path.realpath("."):
+        return ""
+    import shlex
+
+    return f" {flag} {shlex.quote(directory)}" if flag else f" {shlex.quote(directory)}"
 
 
 def count(number: int, noun: str) -> str:

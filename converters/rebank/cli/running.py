@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from rebank.cli.output import echo, echo_json, echo_notes
+from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff, echo_placements, echo_summary
 from rebank.errors import RebankError
 from rebank.model import Plan
@@ -62,7 +62,7 @@ def run_plan(
     elif status == "dry-run":
         echo("\nThis was a dry run. Nothing was written.")
     elif status == "applied":
-        echo("\nDone. `rebank undo` takes it back.", fg="green")
+        echo(f"\nDone. `rebank undo{folder_argument(directory)}` takes it back.", fg="green")
     return plan
 
 
@@ -87,6 +87,9 @@ def confirm(question: str) -> None:
         answer = sys.stdin.readline() if sys.stdin else ""
     except (OSError, ValueError):
         answer = ""
+    except KeyboardInterrupt:
+        sys.stderr.write("\n")
+        raise RebankError("Interrupted. Nothing was changed.") from None
     if not is_terminal or not answer:
         sys.stderr.write("\n")
     if not answer and not is_terminal:

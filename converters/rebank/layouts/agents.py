@@ -13,6 +13,7 @@ IMPORTERS = (CLAUDE, "GEMINI.md")  # These follow `@path`; the others need a sen
 # A file that is one agent's way in.
 ENTRY_FILES = (
     *IMPORTERS,
+    "AGENTS.override.md",  # Codex reads it in place of AGENTS.md.
     ".github/copilot-instructions.md",
     ".gemini/GEMINI.md",
     ".clinerules",
@@ -35,7 +36,9 @@ CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 GIT_ATTRIBUTES = ".gitattributes"
 
 _INSTRUCTIONS = re.compile(
-    r"(?:AGENTS?|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI|CONVENTIONS|codex|QWEN|WARP)\.md"
+    r"(?:(?i:AGENTS?|CLAUDE|GEMINI)|AGENTS\.override|CLAUDE\.local|CONVENTIONS|codex|QWEN|WARP)\.md"
+    r"|\.(?:augment-guidelines|goosehints|(?:cline|cursor|windsurf|roo)rules\.md)"
+    r"|\.(?:kiro/steering|agents?/rules|agents?/workflows)/.+\.md"
     r"|\.(?:cline|cursor|windsurf|roo|kilocode)?rules(?:-[\w-]+)?(?:/.+)?"
     r"|\.(?:roo|kilocode|cursor|windsurf|cline|claude|continue|trae|amazonq|augment)/rules[^/]*/.+"
     r"|\.(?:claude|cursor|roo|kilocode|windsurf)/(?:commands|agents|workflows)/.+\.md"

@@ -41,7 +41,6 @@ NAMES = {
 _LOGS = ("decisions", "decisionslog", "decisionlogs")
 _TASKS = ("tasks", "task", "todo", "todos", "backlog", "currenttask")
 _DEDICATED = re.compile(r"memorybank|^(?:cline|roo|hai)docs$|^memory$|^clinememory$")
-# A bank in one of these is a sample, or belongs to something else.
 _NOT_OURS = re.compile(
     r"(?i)(?:^|/)(?:\.ai/(?:docs|archive|story)|templates?|examples?|samples?|fixtures|tests?)(?:/|$)"
 )
@@ -64,6 +63,11 @@ def is_dedicated(folder: str) -> bool:
     return bool(_DEDICATED.search(name_key(folder)))
 
 
+def is_sample(path: str) -> bool:
+    """Whether a path is among samples, or belongs to something else."""
+    return bool(_NOT_OURS.search(path))
+
+
 def is_kilo(folder: str, paths: Collection[str]) -> bool:
     """Whether the files of a folder have Kilo's names."""
     keys = {name_key(p) for p in paths if is_markdown(p) and posixpath.dirname(p) == folder}
@@ -84,7 +88,7 @@ def find(files: Files) -> Iterator[Location]:
         if folder != ".ai" or len(keys & CORE.keys() - {"activecontext"}) > 1:
             roots[parent if is_part else folder] |= keys
     for folder, keys in sorted(roots.items()):
-        if not _NOT_OURS.search(folder) and _is_bank(folder, keys):
+        if not is_sample(folder) and _is_bank(folder, keys):
             yield locate(folder, files.paths, is_dedicated(folder))
 
 

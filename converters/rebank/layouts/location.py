@@ -20,8 +20,8 @@ class Location(NamedTuple):
 
 
 def is_markdown(path: str) -> bool:
-    """Whether a file's name says that it is Markdown."""
-    return path.lower().endswith((".md", ".markdown"))
+    """Whether a file's name says that it is Markdown. `._x.md` is macOS's data about a file."""
+    return path.lower().endswith((".md", ".markdown")) and "/._" not in "/" + path
 
 
 def relative_to(folder: str, path: str) -> str | None:

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
+from rebank.errors import InputError
 from rebank.layouts.caps import Cap
 from rebank.layouts.config import Config
 from rebank.layouts.location import Location, is_markdown
@@ -44,6 +45,8 @@ ARCHIVE_NAMES = {
     Role.RETIRED: ARCHIVE + "retired-{}.md",
 }
 _ROLES = {path: role for role, path in PATHS.items()} | {OLD_STORY: Role.STORY}
+_RESPELLED_ACTIVE = re.compile(r"(?i)\.ai/active[_ ]?context\.md")
+_LOG_SIGN = re.compile(rb"(?i)20\d\d|YYYY|decision")
 _V1_ORDER = re.compile(rb"(?i)AI (?:AGENT )?INSTRUCTION|MANAGEMENT PROTOCOL|after every task")
 
 
@@ -79,7 +82,10 @@ def role_of(path: str) -> Role:
 def roles_in(paths: Collection[str]) -> dict[str, Role]:
     """The Markdown files in `.ai/`, and their roles."""
     inside = (path for path in paths if path.startswith(FOLDER + "/") and is_markdown(path))
-    return {path: role_of(path) for path in sorted(inside)}
+    roles = {path: role_of(path) for path in sorted(inside)}
+    if Role.RULES in roles.values() and Role.ACTIVE not in roles.values():
+        roles |= {path: Role.ACTIVE for path in roles if _RESPELLED_ACTIVE.fullmatch(path)}
+    return roles
 
 
 def find(files: Files) -> Iterator[Location]:
@@ -89,8 +95,16 @@ def find(files: Files) -> Iterator[Location]:
     if has_folder or any(role not in (Role.REFERENCE, Role.ARCHIVE) for role in roles.values()):
         yield Location(_version(files, roles, has_folder), FOLDER, roles)
     for path in files.paths:
-        if path.lower() in ("story.md", "docs/story.md"):
+        if path.lower() == "story.md" or (path.lower() == "docs/story.md" and _is_log(files, path)):
             yield lone_story(path)
+
+
+def _is_log(files: Files, path: str) -> bool:
+    """Among a project's docs, a story with no year and no decision in it is fiction."""
+    try:
+        return bool(_LOG_SIGN.search(files.read(path).replace(b"\0", b"")))
+    except InputError:
+        return False
 
 
 def lone_story(path: str) -> Location:

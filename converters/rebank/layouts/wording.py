@@ -25,6 +25,7 @@ POINTER = (
     "Project memory is in `.ai/`. Read `.ai/rules.md` first; "
     "`AGENTS.md` says when to read or write the rest.\n"
 )
+NESTED_POINTER = POINTER.replace("`.ai/`.", "`.ai/`, at the top of the repository.")
 TITLES = {
     Role.RULES: "# Rules",
     Role.ACTIVE: "# Active context",

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import datetime
 import os
+import re
 from dataclasses import replace
 
+from rebank.layouts.decision_file import parse_day
 from rebank.model import Decision, Plan
 from rebank.operations import load as loading
 from rebank.operations.apply import apply, writing
@@ -14,6 +16,9 @@ from rebank.operations.planning import make_plan, require_whole
 from rebank.operations.read import with_embedded
 from rebank.text.encoding import trim, with_newlines
 from rebank.writers import in_place
+
+_DATE_LINE = re.compile(r"\s*Date: (\d{4}-\d\d-\d\d) *$", re.M)
+_DATED_TITLE = re.compile(r"\[?(\d{4}-\d\d-\d\d)\]?(?: [-–—]|:) +(?=\S)")
 
 
 def plan_addition(
@@ -28,8 +33,8 @@ def plan_addition(
     opened = loading.open_project(project, encoding)
     require_whole(opened)
     loaded = loading.load(opened, [loading.main_bank(opened)])
-    job = loading.make_job(opened, loaded)
-    new = Decision(" ".join(title.split()), trim(with_newlines(text)), date or job.today)
+    job = loading.make_job(opened, loaded, date)
+    new = Decision(" ".join(title.split()), trim(with_newlines(text)), job.today)
     for old in with_embedded(opened, loaded, None).decisions:
         if (old.title, old.text, old.date) == (new.title, new.text, new.date):
             plan = make_plan(opened, "add", loaded, loaded.bank, loaded.snapshot.files)
@@ -37,6 +42,16 @@ def plan_addition(
     bank = with_new_decisions(replace(loaded.bank, decisions=(*loaded.bank.decisions, new)), job)
     plan = make_plan(opened, "add", loaded, bank, in_place.write(bank))
     return replace(plan, decisions=plan.decisions or (new,))
+
+
+def split_heading(heading: str, text: str) -> tuple[str, str, datetime.date | None]:
+    """The title, the text and the day of an entry that may state its own day."""
+    title = heading.lstrip("# ")
+    if (found := _DATE_LINE.match(text)) and (day := parse_day(found[1])):
+        return title, text[found.end() :], day
+    if (found := _DATED_TITLE.match(title)) and (day := parse_day(found[1])):
+        return title[found.end() :], text, day
+    return title, text, None
 
 
 def add_decision(

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from rebank import conservation
 from rebank.errors import ConflictError, InputError
-from rebank.layouts import discovery, openclaw, v3
+from rebank.layouts import cline, discovery, openclaw, v3
 from rebank.layouts.location import Location
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations import load as loading
@@ -56,6 +56,10 @@ def plan_conversion(
         return replace(plan, root="", before={}, deletes=())
     if project.root and os.path.realpath(out) == project.root:
         raise InputError(f"{os.fspath(out)}: --out is the source itself. Use `rebank migrate`.")
+    if project.root and cline.is_dedicated(location.folder):
+        home = os.path.join(project.root, location.folder, "")
+        if os.path.join(os.path.realpath(out), "").startswith(home):
+            raise InputError(f"{os.fspath(out)}: --out is inside the source bank. Choose another.")
     return _into(out, replace(plan, masks=privacy_masks(plan)) if plan.root else plan, {})
 
 
@@ -75,6 +79,9 @@ def write(bank: Bank, directory: str | os.PathLike[str], format: str | None = No
     files = render(bank, format)
     read_from = {d.path: d.origin.data for d in bank.documents if d.origin}
     read_from |= {d.path: d.origin.data for d in bank.decisions if d.path and d.origin}
+    above, name = os.path.split(os.path.realpath(directory))
+    if name == bank.folder and any(os.path.exists(os.path.join(above, path)) for path in files):
+        raise InputError(f"{directory}: this is a bank's own folder. Give the project's folder.")
     make_folder(directory)
     with writing(directory):
         apply(_into(directory, Plan("", "write", bank.format, {}, files), read_from))

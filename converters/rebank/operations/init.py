@@ -80,6 +80,8 @@ def _require_no_other(project: Project, bank: Bank) -> None:
                 f"{found}. Complete it with `rebank init --layout openclaw`, or copy it with "
                 f"`rebank convert --to v3`. {_BESIDE}"
             )
+        elif not _is_plain_memory(project, other) and not other.folder.startswith(".claude"):
+            raise InputError(f"{found}. Keep it small with `rebank tidy`. {_BESIDE}")
 
 
 def _workspace(project: Project) -> tuple[Loaded, Bank, dict[str, bytes]]:

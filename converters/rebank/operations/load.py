@@ -7,6 +7,7 @@ import os
 import posixpath
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from rebank.errors import InputError, NoBankError
 from rebank.layouts import agents, cline, discovery, openclaw, v3
@@ -19,7 +20,7 @@ from rebank.readers.files import read_document
 from rebank.store.config_file import load_config
 from rebank.store.project import Folder, Memory
 from rebank.store.snapshot import mentioning, take_snapshot, unreadable
-from rebank.text.dates import settle_order
+from rebank.text.dates import as_day, settle_order
 from rebank.text.links import with_folders
 
 # A project's folder, or its files: as a mapping, or from a store such as a git revision.
@@ -77,10 +78,19 @@ def open_project(source: Source, encoding: str | None = None, also: str | None =
 
 def no_bank(project: Project) -> NoBankError:
     """The error for a project without a bank."""
+    import glob
+
     name = os.path.basename(project.root)
     if name == v3.FOLDER or cline.is_dedicated(name):
         return NoBankError(
             f"{project.root}: this is a bank's own folder. Give the project's folder."
+        )
+    inner = (glob.glob(f"{'*/' * depth}{v3.RULES}", root_dir=project.root) for depth in (1, 2))
+    if project.root and (found := min(chain.from_iterable(inner), default=None)):
+        folder = os.path.join(project.root, found.removesuffix("/" + v3.RULES))
+        return NoBankError(
+            f"{project.root}: no memory bank was found here, but {folder} has one. "
+            "Give that folder, or use `rebank batch` for several."
         )
     return NoBankError(
         f"{project.root or 'The files'}: no memory bank was found. Start one with `rebank init`, "
@@ -165,7 +175,7 @@ def make_job(
     home = project.home
     return Job(
         project.config,
-        date or datetime.date.today(),
+        as_day(date) or datetime.date.today(),
         date_order or project.config.date_order or settle_order(texts),
         with_folders([*project.files.paths, *own_paths, *new_paths, *v3.PATHS.values()]),
         loaded.snapshot.aliases,

@@ -14,6 +14,7 @@ from rebank.model import Bank, Note, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.compact import compacted, with_decisions_lifted
 from rebank.operations.load import Project, Source
+from rebank.operations.nearby import nearby_instructions
 from rebank.operations.planning import make_plan, require_whole
 from rebank.operations.reformat import reformatted
 from rebank.passes.archive import file_retired, report_caps
@@ -25,10 +26,12 @@ from rebank.passes.instructions.settings import retire_settings
 from rebank.passes.job import Job, with_notes
 from rebank.passes.known_text import drop_known
 from rebank.passes.place import destinations, place
-from rebank.passes.relink import follow_anchors, relink_moved
+from rebank.passes.relink import follow_anchors, relink_moved, with_old_targets
 from rebank.passes.repair import repair_fences
 from rebank.passes.unpack import unpack_stories
 from rebank.writers import v3 as v3_writer
+
+_OWN_ROLES = frozenset({Role.RULES, Role.ACTIVE, Role.STORY})
 
 
 def plan_migration(
@@ -56,6 +59,7 @@ def plan_migration(
     own = {p: role for p, role in v3.roles_in(opened.files.paths).items() if p not in incoming}
     locations = [Location(opened.home.format if opened.home else "v3", v3.FOLDER, own)]
     around = opened.instruction_files
+    around |= nearby_instructions(opened, imported, around)
     moving = [*incoming, *(path for path, role in own.items() if role is Role.STORY)]
     around |= loading.referring_files(opened, moving, {**own, **incoming, **around})
     loaded = loading.load(opened, [*locations, imported] if imported else locations, around)
@@ -95,7 +99,8 @@ def to_v3(project: Project, bank: Bank, job: Job, keeps_cline: bool, is_repeat: 
     bank = retire_orders(bank, job, keeps_cline, templates)
     if is_repeat:
         bank = drop_known(bank, job, _home_part(read, job))
-    return place(repoint_paths(relink_moved(bank, job), job), job)
+    bank = with_old_targets(bank, relink_moved(bank, job))
+    return place(repoint_paths(bank, job), job)
 
 
 def finished(bank: Bank, job: Job) -> Bank:
@@ -127,6 +132,9 @@ def _bank_to_import(project: Project, named: str | None) -> Location | None:
     if named is not None:
         if named in (v3.FOLDER, v3.OLD_STORY) and home:
             return None
+        folder, _, name = named.rpartition("/")
+        if folder and name == v3.FOLDER:
+            raise InputError(f"{named}: another project's bank. Run `rebank migrate {folder}`.")
         return discovery.bank_at(named, project.files)
     main = loading.main_bank(project)
     if main.format in discovery.IN_PLACE:
@@ -138,7 +146,9 @@ def _bank_to_import(project: Project, named: str | None) -> Location | None:
     foreign = [b for b in project.banks if b is not home and b.format not in discovery.IN_PLACE]
     if not foreign:
         return None
-    if home and not holds_only_templates(loading.load(project, [home]).bank):
+    # Other tools keep an `architecture.md` or a `roadmap.md` in `.ai/` too.
+    is_own = home and (home.format == "v3" or not _OWN_ROLES.isdisjoint(home.files.values()))
+    if home and is_own and not holds_only_templates(loading.load(project, [home]).bank):
         return None
     chosen = loading.choose_foreign(project, foreign)
     if not chosen.folder and cline.is_dedicated(os.path.basename(project.root)):

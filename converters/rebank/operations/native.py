@@ -15,7 +15,9 @@ from rebank.operations.load import Project
 from rebank.passes.archive import file_retired
 from rebank.passes.decisions.naming import name_decisions
 from rebank.passes.job import Job, appended, with_document
+from rebank.readers.files import unresolved_merge
 from rebank.store.project import Memory, is_plain_path
+from rebank.text.dates import as_day
 from rebank.text.encoding import original_text, split_lines, trim, with_newlines
 from rebank.text.outline import with_text
 from rebank.writers import in_place
@@ -66,7 +68,13 @@ def _tidied(decision: Decision) -> Decision:
         (title + decision.text).encode()
     except UnicodeEncodeError:
         raise InputError("The decision is not valid text. Check the terminal's encoding.") from None
-    return replace(decision, title=title, text=trim(with_newlines(decision.text)))
+    text = trim(with_newlines(decision.text))
+    # What a reader refuses would stop every later command.
+    if "\0" in title + text:
+        raise InputError("The decision has a NUL character, so it is not text.")
+    if unresolved_merge(text):
+        raise InputError("The decision has the markers of an unresolved merge. Fence them as code.")
+    return replace(decision, title=title, text=text, date=as_day(decision.date))
 
 
 def _with_edited_entries(bank: Bank, job: Job) -> Bank:

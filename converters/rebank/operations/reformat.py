@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from rebank import conservation
@@ -9,6 +10,9 @@ from rebank.layouts import v3
 from rebank.layouts.config import Config
 from rebank.layouts.location import is_markdown
 from rebank.writers.reformat import reformat
+
+# Admonitions and math, where indentation means more than mdformat knows.
+_EXTENSION = re.compile(rb"^[ \t]*(?:!!! |\?\?\?\+? |:::|\$\$)", re.M)
 
 
 def reformatted(
@@ -18,6 +22,9 @@ def reformatted(
     result = dict(files)
     for path, data in files.items():
         if not is_markdown(path) or before.get(path) == data or not _is_utf8(data):
+            continue
+        is_owners = path in before and not path.startswith(v3.FOLDER + "/")
+        if is_owners or _EXTENSION.search(data):
             continue
         new = reformat(data)
         role = v3.role_of(path)

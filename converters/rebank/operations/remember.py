@@ -191,7 +191,10 @@ def _require_room(opened: Opened, result: Bank) -> None:
     lines.append("Nothing was written, and nothing was evicted.")
     lines += ["The largest entries:"] * bool(largest)
     lines += [f"  {e.bytes:>6,} bytes  {e.place}  {e.title}" for e in largest]
-    lines.append("Shorten the text, replace an entry with a shorter one, or run `rebank tidy`.")
+    if all("cold" in usage.what.split() for _, usage in passed):
+        lines.append("The archive only grows. Raise `tiers.cold`, or move old archives away.")
+    else:
+        lines.append("Shorten the text, replace an entry with a shorter one, or run `rebank tidy`.")
     raise OverCapError("\n".join(lines), tuple(usage for _, usage in passed), tuple(largest))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import json
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
@@ -13,12 +14,13 @@ from rebank.model import Bank, Decision, Document, Role
 from rebank.operations.load import Source
 from rebank.operations.read import read
 from rebank.operations.reports import Report
-from rebank.text.dates import read_opener
+from rebank.text.dates import as_day, read_opener
 from rebank.text.encoding import original_text
 from rebank.text.ranking import excerpt, rank
 
 DEFAULT_BYTES = 16_000
 _REPORT_BYTES = 120  # The fields around the results.
+_DATE_LABEL = re.compile(r"(?<=\n)Date: (?=\d{4}-)")
 _ARCHIVED = 0.5  # An archived match ranks below an equal live one.
 
 
@@ -125,7 +127,7 @@ def _within(
 ) -> bool:
     if since is None and until is None:
         return True
-    return date is not None and (since or date) <= date <= (until or date)
+    return date is not None and (as_day(since) or date) <= date <= (as_day(until) or date)
 
 
 def _passages(bank: Bank, archive: bool, is_listing: bool) -> Iterator[_Passage]:
@@ -136,6 +138,7 @@ def _passages(bank: Bank, archive: bool, is_listing: bool) -> Iterator[_Passage]
             # A file's own lines, so that the line of a match is right.
             own = "\n".join(lines.get(span.path, [])[span.start - 1 : span.end])
             own = original_text(decision.origin) if decision.origin else own
+            own = _DATE_LABEL.sub("", own, count=1)  # Or "date" would match every decision.
             yield _Passage(
                 decision.title, own or decision.text, decision.date, span.path, span.start
             )

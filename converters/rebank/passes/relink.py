@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from urllib.parse import unquote
 
 from rebank.layouts import decision_file, v3
 from rebank.model import Bank, Decision, Document, Role
-from rebank.passes.job import Job, map_documents, rewritten
+from rebank.passes.job import Job, map_documents, retired, rewritten
 from rebank.text.links import Link, href, relink, resolve, rewrite_links
 from rebank.text.outline import with_text
 from rebank.text.slugs import anchor
+
+_BARE_TARGET = re.compile(r'\]: |\b(?:src|href)="')
 
 
 def relink_moved(bank: Bank, job: Job) -> Bank:
@@ -23,6 +26,21 @@ def relink_moved(bank: Bank, job: Job) -> Bank:
         return rewritten(document, relink(document.text, document.path, new, job.known, job.moves))
 
     return relink_decisions(map_documents(bank, change), job)
+
+
+def with_old_targets(before: Bank, after: Bank) -> Bank:
+    """Retire the old form of each re-pointed definition or HTML tag: its path is all it says."""
+    documents = zip(before.documents, after.documents, strict=True)
+    decisions = zip(before.decisions, after.decisions, strict=True)
+    changes = [(old.path, old.text, new.text) for old, new in documents if old is not new]
+    changes += [(old.span.path, old.text, new.text) for old, new in decisions if old.span]
+    earlier = (d for path, old, new in changes for d in retired(path, _bare_targets(old, new)))
+    return replace(after, documents=(*after.documents, *earlier))
+
+
+def _bare_targets(old: str, new: str) -> str:
+    pairs = zip(old.split("\n"), new.split("\n"), strict=True) if old != new else ()
+    return "".join(was + "\n" for was, now in pairs if was != now and _BARE_TARGET.search(was))
 
 
 def relink_decisions(bank: Bank, job: Job) -> Bank:

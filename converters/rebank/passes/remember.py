@@ -22,10 +22,12 @@ from rebank.text.fields import quoted, with_field
 from rebank.text.kinds import KEEP, OPEN_MARK
 from rebank.text.likeness import statements
 from rebank.text.outline import front_matter, make_document, outline
-from rebank.text.sentences import MARKER, split_label, without_marker
+from rebank.text.sentences import MARKER, sentences, split_label, without_marker
 from rebank.text.slugs import slugify
+from rebank.text.words import vocabulary
 
 _LONGEST_TOPIC = 120
+_LONGEST_LABEL = 3  # Words.
 _UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")
 _MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.M)
 _REASON = "Replaced by newer text."
@@ -64,7 +66,7 @@ def clean_text(text: str) -> str:
 
 def holds(entry: Entry, text: str) -> bool:
     """Whether an entry already says exactly this."""
-    body = KEEP.sub("", entry.body)
+    body = KEEP.sub("", entry.body).removesuffix(_other_facts(entry)).rstrip()
     forms = [body]
     if entry.shape in (Shape.BLOCK, Shape.SEPARATED):
         first, newline, rest = body.partition("\n")
@@ -92,6 +94,9 @@ def replaced(bank: Bank, job: Job, entry: Entry, topic: str, text: str) -> Bank:
         new = f"{entry.heading}{text}\n" if is_tight else join_blocks(entry.heading, text)
     else:
         new = _labelled(_lead(entry) or _marker(entry) + _label(topic), text)
+        if others := _other_facts(entry):
+            marker = "" if others[0] == "\n" else "\n" + _marker(entry)
+            new = new.rstrip("\n") + marker + others + "\n"
         new = _stamped(new, job, entry.text) if _is_pi(bank, job, entry.shape) else new
     bank = carry_out(bank, job, [Change(_REASON, (Step(entry, new, listing),))])
     if entry.shape is Shape.TOPIC and not entry.listings:
@@ -152,6 +157,29 @@ def _description(text: str) -> str:
     prose = text[len(front_matter(text)) :] or text
     first = next((s for s in statements(prose[:2000]) if any(map(str.isalnum, s))), prose)
     return indexed.one_line(re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", first))
+
+
+def _other_facts(entry: Entry) -> str:
+    """The end of an entry such as `Shell: fish. Editor: vim.`, from its second label on."""
+    if entry.shape not in (Shape.BLOCK, Shape.SEPARATED) or entry.heading:
+        return ""
+    first, newline, rest = entry.body.partition("\n")
+    if not split_label(first)[1]:
+        return ""  # A bare label heads all that follows.
+    parts = sentences(first)
+    for index, part in enumerate(parts[1:], 1):
+        if _states_fact(part):
+            return "".join(parts[index:]) + newline + rest
+    lines = rest.split("\n")
+    at = next((n for n, line in enumerate(lines) if _states_fact(line)), None)
+    return "" if at is None or "```" in rest else "\n" + "\n".join(lines[at:])
+
+
+def _states_fact(text: str) -> bool:
+    label, value = split_label(text)
+    is_own_line = text.rstrip() == without_marker(text)
+    is_name = len(label.split()) <= _LONGEST_LABEL and not vocabulary().has(label, "field", "date")
+    return bool(label and value) and is_own_line and is_name
 
 
 def _marker(entry: Entry) -> str:

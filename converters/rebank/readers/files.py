@@ -16,12 +16,18 @@ _MERGE_MARKER = re.compile(r"^(<{7}|>{7})(?: [^\n]*)?$", re.M)
 def read_text(snapshot: Snapshot, path: str) -> tuple[str, Origin]:
     """A file's text. One with an unresolved merge is refused: its two sides would be mixed."""
     text, origin = decode(path, snapshot.files[path], snapshot.encoding)
-    if "<<<<<<<" in text or ">>>>>>>" in text:
-        markers = outside_fences(_MERGE_MARKER, text, is_file=True)
-        if marker := next((m for m in markers if m[0] != m[1] or m[1][0] == "<"), None):
-            line = text.count("\n", 0, marker.start()) + 1
-            raise InputError(f"{path}:{line}: an unresolved merge. Resolve it, then try again.")
+    if line := unresolved_merge(text):
+        raise InputError(f"{path}:{line}: an unresolved merge. Resolve it, then try again.")
     return text, origin
+
+
+def unresolved_merge(text: str) -> int:
+    """The line of the first marker of a merge conflict, or 0."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return 0
+    markers = outside_fences(_MERGE_MARKER, text, is_file=True)
+    marker = next((m for m in markers if m[0] != m[1] or m[1][0] == "<"), None)
+    return text.count("\n", 0, marker.start()) + 1 if marker else 0
 
 
 def read_document(snapshot: Snapshot, path: str, role: Role, tier: Tier | None = None) -> Document:

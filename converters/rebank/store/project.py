@@ -183,10 +183,13 @@ class Memory:
     """A project whose files are given as a mapping."""
 
     def __init__(self, files: Mapping[str, str | bytes]) -> None:
-        for path in files:
+        self._files = {
+            os.fspath(path): data.encode() if isinstance(data, str) else data
+            for path, data in files.items()
+        }
+        for path in self._files:
             if not is_plain_path(path):
                 raise InputError(f"{path}: not a path inside a project.")
-        self._files = {p: d.encode() if isinstance(d, str) else d for p, d in files.items()}
 
     @property
     def paths(self) -> Collection[str]:

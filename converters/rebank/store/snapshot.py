@@ -14,6 +14,10 @@ from rebank.store.project import Folder
 
 _MOST_SCANNED = 3_000
 _LARGEST_SCANNED = 2**20
+_SOURCE_ENDINGS = frozenset(
+    {"sh", "bash", "ps1", "bat", "py", "js", "mjs", "cjs", "ts", "tsx", "go", "rs", "rb", "php"}
+    | {"txt", "rst", "adoc", "mdx", "mdc", "json", "yml", "yaml", "toml"}
+)
 
 
 def take_snapshot(
@@ -62,11 +66,11 @@ def broken_links(project: Files, deletes: Collection[str]) -> list[Note]:
 
 
 def mentioning(project: Files, names: Collection[str], skip: Mapping[str, object]) -> Iterator[str]:
-    """The project's other docs and settings that hold one of these names."""
+    """The project's other docs, settings and scripts that hold one of these names."""
     needles = [name.encode(errors="replace") for name in names]
     candidates = sorted(
         (path for path in project.paths if path not in skip and _may_mention(path)),
-        key=lambda path: (path.count("/"), path),
+        key=lambda path: (not is_markdown(path) and path[0] != ".", path.count("/"), path),
     )
     for path in candidates[:_MOST_SCANNED] if needles else ():
         data = _peek(project, path)
@@ -75,7 +79,8 @@ def mentioning(project: Files, names: Collection[str], skip: Mapping[str, object
 
 
 def _may_mention(path: str) -> bool:
-    return is_markdown(path) or "/" not in path or path.startswith(".")
+    is_setting = "/" not in path or path.startswith(".")
+    return is_setting or is_markdown(path) or path.rpartition(".")[2] in _SOURCE_ENDINGS
 
 
 def _peek(project: Files, path: str) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 MARKER = re.compile(r"[\s>]*+(?:(?:[-*+•]|\d{1,3}[.)])(?:\s+|$))?")
 RULE = re.compile(r"\s*(?:[-*_][ \t]*){3,}\s*$")
@@ -15,6 +16,8 @@ _LABEL = re.compile(
 )
 _LINK_TEXT = re.compile(r"!?\[([^\[\]]{0,300})\]\([^()]{0,500}\)")
 _LONGEST_TITLE = 72
+_SHORTEST_WRAP = 48  # Characters. No editor wraps a shorter line.
+_NOT_PROSE = ("|", "#", "```", "~~~", "<")
 
 
 def without_marker(line: str) -> str:
@@ -30,6 +33,24 @@ def sentences(text: str) -> list[str]:
         return [text] if text else []
     pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [piece for piece in pieces if piece]
+
+
+def wrapped_runs(lines: list[str], first: int = 0) -> Iterator[tuple[range, str]]:
+    """The runs of lines that an editor broke in mid-sentence, and each run as one line."""
+    start = first
+    for end in range(first + 1, len(lines) + 1):
+        if end == len(lines) or not _goes_on(lines[end - 1].rstrip(), lines[end].strip()):
+            if end - start > 1:
+                pieces = [lines[start].rstrip(), *map(str.strip, lines[start + 1 : end])]
+                yield range(start, end), " ".join(pieces) + "\n"
+            start = end
+
+
+def _goes_on(line: str, following: str) -> bool:
+    if len(line) < _SHORTEST_WRAP or line.rstrip("*_")[-1:] in ".!?:。！？：" or not following:
+        return False
+    is_prose = not line.lstrip().startswith(_NOT_PROSE) and not following.startswith(_NOT_PROSE)
+    return is_prose and without_marker(following) == following
 
 
 def split_label(line: str) -> tuple[str, str]:

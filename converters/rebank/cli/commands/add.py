@@ -11,7 +11,7 @@ from rebank.cli import options
 from rebank.cli.output import echo
 from rebank.cli.running import Mode, run_plan
 from rebank.model import Plan
-from rebank.operations.add import plan_addition
+from rebank.operations.add import plan_addition, split_heading
 from rebank.text.encoding import decode
 
 
@@ -32,7 +32,8 @@ def command(
 ) -> None:
     """Write one decision. It does not ask first.
 
-    Without TEXT, the text is read from standard input. Without TITLE, its first line is the title.
+    Without TEXT, the text is read from standard input. Without TITLE, its first line is the title,
+    and a date there or on a `Date:` line counts. Put `--` before a TEXT that starts with a dash.
 
     \b
     Example:
@@ -42,7 +43,8 @@ def command(
         text = decode("standard input", sys.stdin.buffer.read(), encoding)[0]
     if title in (None, "-"):
         first, _, text = (text or "").strip().partition("\n")
-        title = first.lstrip("# ")
+        title, text, stated = split_heading(first, text)
+        date = date or stated
     if not title or not title.strip():
         raise click.UsageError("Give a TITLE, or pipe in a text whose first line is the title.")
 

@@ -11,7 +11,7 @@ from functools import partial
 import click
 
 from rebank.cli import options
-from rebank.cli.output import echo, echo_json, echo_notes
+from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff
 from rebank.layouts.indexed import TYPES
 from rebank.operations.remember import (
@@ -90,7 +90,8 @@ def command(
     if as_json:
         echo_json(remember_report(result, dry_run))
         return
-    old = f" `rebank restore {result.archived}` brings the old text back." * bool(result.archived)
+    restore = f"rebank restore{folder_argument(directory, '-C')} {result.archived}"
+    old = f" `{restore}` brings the old text back." * bool(result.archived)
     echo(f"{_SAID[result.action]} {result.path}.{old}")
     for usage in result.caps:
         echo(f"  {usage.what}: {usage}")

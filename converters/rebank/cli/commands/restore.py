@@ -33,7 +33,7 @@ def command(
     as_json: bool,
     allow_ignored: bool,
 ) -> None:
-    """Bring back entries that tidy or remember archived.
+    """Bring back entries that tidy or remember archived. It does not ask first.
 
     \b
     Example:

@@ -61,7 +61,9 @@ def command(
     if len(shown) < len(matches):
         echo(f"{len(matches) - len(shown):,} more. Raise --limit or --max-bytes.", err=True)
     elif not matches:
-        echo("Nothing was found." if query else "There are no decisions.", err=True)
+        echo(
+            "Nothing was found." if query or since or until else "There are no decisions.", err=True
+        )
         if hidden := len(find_matches(bank, query, True, since, until)):
             echo(f"--archive finds {count(hidden, 'passage')}.", err=True)
 

@@ -8,7 +8,7 @@ import sys
 import click
 
 from rebank.cli import options
-from rebank.cli.output import count, echo, echo_json, echo_notes, echo_wrapped
+from rebank.cli.output import count, echo, echo_json, echo_notes, echo_wrapped, folder_argument
 from rebank.cli.running import Mode, confirm
 from rebank.cli.summary import echo_changes, echo_diff
 from rebank.errors import RebankError
@@ -103,7 +103,7 @@ def _choose(survey: Survey, mode: Mode, plan_file: str | None) -> Approval | Non
     if mode.dry_run:
         echo("\nThis was a dry run. Nothing was written.")
     elif plan_file:
-        echo(f"\nApprove proposals in {plan_file}, then pass it to `rebank tidy --apply`.")
+        echo(f"\nApprove proposals in {plan_file}, then run this again with --apply for --plan.")
     else:
         raise RebankError(f"--yes approves no proposal. Nothing was changed. {_HOW}")
     return None
@@ -167,7 +167,9 @@ def _carry_out(
         echo_wrapped(", ".join(names), "Archived".ljust(11))
     echo(f"\nNow, with {survey.size.bytes - after.bytes:,} bytes saved", bold=True)
     _echo_size(after)
-    echo("\nDone. `rebank restore NAME` brings an entry back, `rebank undo` all.", fg="green")
+    restore = f"rebank restore{folder_argument(directory, '-C')} NAME"
+    undo = f"rebank undo{folder_argument(directory)}"
+    echo(f"\nDone. `{restore}` brings an entry back, `{undo}` all.", fg="green")
 
 
 def _echo_size(size: MemorySize) -> None:

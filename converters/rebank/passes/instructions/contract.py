@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from rebank.layouts import agents, v3, wording
 from rebank.layouts.rule_files import imports_agents
-from rebank.model import Bank, Document, Role
-from rebank.passes.job import FreeNames, Job, with_document
+from rebank.model import Bank, Document, Note, Role
+from rebank.passes.job import FreeNames, Job, with_document, with_notes
 from rebank.text.encoding import join_blocks
 from rebank.text.outline import front_matter, make_document, with_text
 
 _SHORT_INTRODUCTION = 1_000
+_TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 
 def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
@@ -20,6 +21,8 @@ def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
     emptied = {document.path for document in bank.documents if document.role is Role.RETIRED}
     for path in (agents.AGENTS, agents.CLAUDE):
         if bank.document(path) is None and path not in job.untouchable:
+            twins = (d.path for d in bank.documents if d.path.lower() == path.lower())
+            bank = with_notes(bank, [Note("edit-by-hand", _TWIN.format(path), p) for p in twins])
             bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, ""))
     documents = []
     for document in bank.documents:
@@ -57,7 +60,8 @@ def _with_pointer(document: Document) -> Document:
             return document
         head = front_matter(text)
         return with_text(document, join_blocks(head, wording.IMPORT, text[len(head) :]))
-    return document if _reaches_bank(document) else _inserted(document, wording.POINTER)
+    pointer = wording.POINTER if agents.role_of(document.path) else wording.NESTED_POINTER
+    return document if _reaches_bank(document) else _inserted(document, pointer)
 
 
 def _inserted(document: Document, addition: str, title: str = "") -> Document:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
+from functools import partial
 
-from rebank.layouts import cline, v3
+from rebank.layouts import agents, cline, v3
 from rebank.layouts.location import is_markdown
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.job import Job, map_documents, rewritten, with_notes
@@ -26,22 +27,30 @@ def repoint_paths(bank: Bank, job: Job) -> Bank:
     names = _names(job)
     folder = bank.folder if bank.folder in job.moves else None
 
-    def repoint(match: re.Match[str]) -> str:
+    def moved(path: str) -> str | None:
+        new = job.moves.get(path.rstrip("/"))
+        if not new and folder and path.startswith(folder + "/") and _is_gone(path, job):
+            return v3.DOCS + path.removeprefix(folder + "/")
+        return new
+
+    def repoint(package: str, match: re.Match[str]) -> str:
         written = match[2].rstrip(".")
         path = written.replace("\\", "/")
-        is_code = match.string[match.start() - 1 : match.start()] == "`"
-        new = names.get(path) or job.moves.get(path.rstrip("/") if "/" in path or is_code else "")
-        if not new and folder and path.startswith(folder + "/") and _is_gone(path, job):
-            new = v3.DOCS + path.removeprefix(folder + "/")
+        is_path = "/" in path or match.string[match.start() - 1 : match.start()] == "`"
+        if new := names.get(path) or (is_path and moved(package + path)):
+            new = "../" * package.count("/") + new
+        elif is_path and package:
+            new = moved(path)
         return match[0].replace(written, new, 1) if new else match[0]
 
     def change(document: Document) -> list[Document]:
         if document.role is not Role.INSTRUCTIONS and document.path != v3.RULES:
             return [document]
         kept, removed = [], []
+        from_package = partial(repoint, _package(document.path, bank.folder))
         for line in split_lines(document.text):
             may_name = ".md" in line.lower() or (folder and posixpath.basename(folder) in line)
-            new = _PATH.sub(repoint, line) if may_name else line
+            new = _PATH.sub(from_package, line) if may_name else line
             if new != line:
                 removed.append(line.rstrip("\n") + "\n")
             # To import a bank file is to order that it always be read.
@@ -80,6 +89,12 @@ def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
                 notes.append(Note(code, message, document.path, number))
                 break
     return with_notes(bank, notes)
+
+
+def _package(path: str, bank_folder: str) -> str:
+    """In a monorepo, the folder that a package's instruction file gives its paths from."""
+    shared = posixpath.commonpath([path, bank_folder])
+    return shared + "/" if shared and agents.role_of(path) is None and path != v3.RULES else ""
 
 
 def _names_bank(line: str, job: Job) -> bool:

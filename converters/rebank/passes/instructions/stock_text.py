@@ -11,7 +11,7 @@ from rebank.model import Section
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
 from rebank.text.outline import front_matter
-from rebank.text.sentences import MARKER, RULE, sentences, without_marker
+from rebank.text.sentences import MARKER, RULE, sentences, without_marker, wrapped_runs
 from rebank.text.stock import fingerprint, is_stock
 from rebank.text.words import Vocabulary
 
@@ -19,6 +19,7 @@ _ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
 _FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
 _STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
 _BLANK = re.compile(r"\[[^\]]{4,}\]\s*$")
+_CLAUSE = re.compile(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
 _DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
 
@@ -63,6 +64,8 @@ def is_order(sentence: str, rules: StockRules) -> bool:
         return False
     if not (words.has(sentence, "read_or_update") and words.has(sentence, "everything")):
         return False
+    if any(words.has(x, "chore") and not words.has(x, "bank") for x in _CLAUSE.split(sentence)):
+        return False  # It also asks for something else, so it stays and is reported.
     # An order about one or two files is the owner's own rule. It is re-pointed instead.
     return not words.has(sentence, "negation") and len(_FILE_NAME.findall(sentence)) not in (1, 2)
 
@@ -122,7 +125,12 @@ class _Stripper:
             if rules.prompt or n < _EDGE or n > len(lines) - _EDGE or may_hold_order(lines[n])
         ]
         stock = {n for n in numbers if is_stock(lines[n], rules.known)}
+        wrapped = list(wrapped_runs(lines, first)) if rules.prompt else []
+        stock.update(n for run, whole in wrapped if is_stock(whole, rules.known) for n in run)
         edits = dict.fromkeys(_distinct_runs(lines, stock), "")
+        for run, whole in wrapped:
+            if run[0] not in edits and (rest := self._rest_of(whole)) != whole:
+                edits |= dict.fromkeys(run, "") | {run[0]: rest}
         for n in numbers:
             is_suspect = n not in edits and (rules.prompt or may_hold_order(lines[n]))
             if is_suspect and (rest := self._rest_of(lines[n])) != lines[n]:
