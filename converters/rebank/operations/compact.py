@@ -11,13 +11,14 @@ from rebank.model import Bank, Plan
 from rebank.operations import load as loading
 from rebank.operations.load import Project, Source
 from rebank.operations.planning import make_plan, require_whole
+from rebank.passes.anchors import follow_anchors
 from rebank.passes.archive import file_retired, report_caps
 from rebank.passes.compact import compact, over_cap
 from rebank.passes.decisions.dating import date_decisions, undated_sources
 from rebank.passes.decisions.lift import lift_decisions
 from rebank.passes.decisions.naming import name_decisions
 from rebank.passes.job import Job
-from rebank.passes.relink import follow_anchors, relink_decisions
+from rebank.passes.relink import relink_decisions
 from rebank.store import git
 from rebank.writers import in_place
 

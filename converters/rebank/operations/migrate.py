@@ -17,6 +17,7 @@ from rebank.operations.load import Project, Source
 from rebank.operations.nearby import nearby_instructions
 from rebank.operations.planning import make_plan, require_whole
 from rebank.operations.reformat import reformatted
+from rebank.passes.anchors import follow_anchors
 from rebank.passes.archive import file_retired, report_caps
 from rebank.passes.decisions.naming import name_decisions
 from rebank.passes.instructions.contract import add_contract
@@ -26,7 +27,7 @@ from rebank.passes.instructions.settings import retire_settings
 from rebank.passes.job import Job, with_notes
 from rebank.passes.known_text import drop_known
 from rebank.passes.place import destinations, place
-from rebank.passes.relink import follow_anchors, relink_moved, with_old_targets
+from rebank.passes.relink import relink_moved, with_old_targets
 from rebank.passes.repair import repair_fences
 from rebank.passes.unpack import unpack_stories
 from rebank.writers import v3 as v3_writer

@@ -12,13 +12,13 @@ from rebank.model import Note, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.load import Loaded, Project
 from rebank.operations.planning import make_plan
+from rebank.passes.anchors import follow_anchors
 from rebank.passes.job import with_notes
 from rebank.passes.openclaw.index import index_lessons
 from rebank.passes.openclaw.logs import cut_oversized
 from rebank.passes.openclaw.memory import archive_finished, report_size
 from rebank.passes.openclaw.moves import move_files, old_logs, period_moves, report_mentions
 from rebank.passes.openclaw.topics import split_general
-from rebank.passes.relink import follow_anchors
 from rebank.store.commit import mode_of
 from rebank.store.project import Folder
 from rebank.store.snapshot import take_snapshot

@@ -1,17 +1,14 @@
-"""Keeps links working when files move, and when the sections that they name move."""
+"""Keeps links working when files move."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
-from urllib.parse import unquote
 
-from rebank.layouts import decision_file, v3
+from rebank.layouts import v3
 from rebank.model import Bank, Decision, Document, Role
 from rebank.passes.job import Job, map_documents, retired, rewritten
-from rebank.text.links import Link, href, relink, resolve, rewrite_links
-from rebank.text.outline import with_text
-from rebank.text.slugs import anchor
+from rebank.text.links import relink
 
 _BARE_TARGET = re.compile(r'\]: |\b(?:src|href)="')
 
@@ -53,35 +50,3 @@ def relink_decisions(bank: Bank, job: Job) -> Bank:
         return decision if text == decision.text else replace(decision, text=text)
 
     return replace(bank, decisions=tuple(map(moved, bank.decisions)))
-
-
-def follow_anchors(bank: Bank, job: Job) -> Bank:
-    """Re-point `file.md#section` where that section has left the file."""
-    went = {
-        (job.moves.get(place.path, place.path), anchor(place.title)): place.destinations[0]
-        for place in bank.placements
-        if place.destinations and place.kind != "decision"
-    }
-    for decision in reversed(bank.decisions):
-        if decision.span and decision.path and decision.origin is None:
-            source = job.moves.get(decision.span.path, decision.span.path)
-            for title in (decision.title, f"{decision_file.day_of(decision)} - {decision.title}"):
-                went[source.rstrip("/"), anchor(title)] = decision.path
-
-    def change(document: Document) -> list[Document]:
-        def follow(link: Link) -> str | None:
-            target = resolve(document.path, link.target)
-            new = went.get((target, unquote(link.suffix[1:]))) if link.suffix[:1] == "#" else None
-            if new is None or new == target or new.endswith("/"):
-                return None
-            return href(document.path, new) + link.suffix * (not new.startswith(v3.STORY))
-
-        if document.role is Role.SETTINGS or "#" not in document.text:
-            return [document]
-        text = rewrite_links(document.text, follow)
-        edited = document if text == document.text else with_text(document, text)
-        # The cap comes first; the link still leads to the file that says where the rest went.
-        is_pushed_over = edited is not document and document.role in v3.PATHS
-        return [document if is_pushed_over and not v3.fits(edited, job.config) else edited]
-
-    return map_documents(bank, change) if went else bank

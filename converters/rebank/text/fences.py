@@ -33,8 +33,8 @@ def find_fences(text: str, is_file: bool = False) -> list[Fence]:
     if "```" not in text and "~~~" not in text:
         return []
     markers = list(_matches(_MARKER, text))
-    if is_file and _is_wrapper(text, markers):
-        markers = markers[1:-1]
+    if is_file and (wrapper := _wrapper(text, markers)):
+        markers = [marker for marker in markers if marker not in wrapper]
     fences = list(_pair(text, markers, suspicious=False))
     if fences and fences[-1].closer:
         # One missing marker turns every later pair inside out.
@@ -67,19 +67,18 @@ def repair(text: str) -> tuple[str, str]:
     """Close unclosed fences and unwrap a fenced file. Returns the text and the wrapper's lines."""
     if "```" not in text and "~~~" not in text:
         return text, ""
-    markers, wrapper = list(_matches(_MARKER, text)), ""
-    if _is_wrapper(text, markers):
-        first, last = markers[0], markers[-1]
-        wrapper = first[0] + last[0]
+    wrapper = _wrapper(text, list(_matches(_MARKER, text)))
+    if wrapper:
+        first, end = wrapper[0], wrapper[1].start() if wrapper[1:] else len(text)
         # A blank line stands in for the marker, so line numbers hold.
-        text = text[: first.start()] + "\n" + text[first.end() : last.start()]
+        text = text[: first.start()] + "\n" + text[first.end() : end]
     pieces, done = [], 0
     for fence in find_fences(text):
         if fence.closer:
             end = fence.start + len(text[fence.start : fence.end].rstrip())
             pieces += [text[done:end], "\n", fence.closer]
             done = end
-    return "".join(pieces) + text[done:], wrapper
+    return "".join(pieces) + text[done:], "".join(marker[0] for marker in wrapper)
 
 
 def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
@@ -98,16 +97,22 @@ def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
             yield match
 
 
-def _is_wrapper(text: str, markers: list[re.Match[str]]) -> bool:
-    if len(markers) < 2 or len(markers) % 2:
-        return False
+def _wrapper(text: str, markers: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The markers of a fence around the whole text: two, or one if it was never closed."""
+    if not markers or text[: markers[0].start()].strip():
+        return []
     first, last = markers[0], markers[-1]
-    if text[: first.start()].strip() or text[last.end() :].strip() or not _closes(first, last):
-        return False
+    if len(markers) % 2:
+        is_markdown = first[3].strip().lower() in _MARKDOWN and _HEADING.match(text, first.end())
+        inner = _pair(text, markers[1:], suspicious=False)
+        return [first] if is_markdown and not any(fence.closer for fence in inner) else []
+    if text[last.end() :].strip() or not _closes(first, last):
+        return []
     # Two separate fences at the ends of a file are no wrapper.
     is_separate = len(markers) > 2 and _closes(first, markers[1]) and not first[3].strip()
     is_prose = first[3].strip().lower() in ("", *_MARKDOWN)
-    return is_prose and not is_separate and bool(_HEADING.search(text, first.end(), last.start()))
+    has_heading = _HEADING.search(text, first.end(), last.start())
+    return [first, last] if is_prose and not is_separate and has_heading else []
 
 
 def _closes(opener: re.Match[str], marker: re.Match[str]) -> bool:

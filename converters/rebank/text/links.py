@@ -17,7 +17,12 @@ _LINK = re.compile(
     r"|\b(?:src|href)=\"(?P<attribute>[^\"\n]{1,500})\"",
     re.M,
 )
-_DEFINITION = re.compile(r"^ {0,3}\[([^\]\n^]{1,200})\]: +\S+(?: +[\"'(][^\n]*)? *$\n?", re.M)
+# A footnote counts too, if it has one line: a longer one must not be torn from the rest.
+_DEFINITION = re.compile(
+    r"^ {0,3}\[([^\]\n^]{1,200})\]: +\S+(?: +[\"'(][^\n]*)? *$\n?"
+    r"|^ {0,3}\[(\^[^\]\s]{1,200})\]: [^\n]{1,1000}$(?!\n[^\n\[]|\n+[ \t]+\S)\n?",
+    re.M,
+)
 _REFERENCE = re.compile(r"\[([^\[\]\n]{1,200})\]")
 _REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//")
 _SUFFIX = re.compile(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
@@ -101,10 +106,10 @@ def relink(
 
 
 def definitions(text: str) -> dict[str, str]:
-    """The lines that define reference links, by label. As in Markdown, the first one counts."""
+    """The lines that define links and footnotes, by label. The first one counts."""
     found: dict[str, str] = {}
     for match in outside_fences(_DEFINITION, text) if "]: " in text else ():
-        found.setdefault(match[1].casefold(), match[0].strip())
+        found.setdefault((match[1] or match[2]).casefold(), match[0].strip())
     return found
 
 

@@ -8,7 +8,6 @@ import click
 
 from rebank.cli import options
 from rebank.cli.output import count, echo, echo_json, echo_notes
-from rebank.layouts.decision_file import UNKNOWN_DATE
 from rebank.operations.read import read
 from rebank.operations.reports import report
 from rebank.operations.search import DEFAULT_BYTES, Match, find_matches, match_report, within_budget
@@ -69,7 +68,8 @@ def command(
 
 
 def _echo_match(match: Match) -> None:
-    echo(f"{match.date or UNKNOWN_DATE}  {match.title}{' (archived)' * match.archived}", bold=True)
+    day = f"{match.date}  " if match.date else ""
+    echo(f"{day}{match.title}{' (archived)' * match.archived}", bold=True)
     echo(f"  {match.path}:{match.line}", fg="cyan")
     if match.excerpt:
         echo(f"  {match.excerpt}")

@@ -6,7 +6,7 @@ import re
 
 from rebank.passes.compact.tree import LABEL_LINE, Node, read_blocks
 from rebank.passes.job import Job
-from rebank.text.dates import read_opener, stamps
+from rebank.text.dates import Stamp, read_opener, stamps
 from rebank.text.kinds import (
     KEEP,
     OPEN_KINDS,
@@ -89,6 +89,8 @@ class Classifier:
             return True
         if has_open_mark(text) or may_warn(text) or (self._is_roadmap and not node.moment):
             return True
+        if "details>" in text:
+            return True  # Its other tag may be in a section that stays.
         lines = "\n" + text
         has_prose = _NOT_A_BULLET.search(lines)
         return bool(_LABELLED_ITEM.search(lines) or (has_prose and LABEL_LINE.search(text)))
@@ -131,12 +133,11 @@ class Classifier:
     def _judge_heading(self, node: Node, text: str) -> None:
         inherited = node.kind
         opener = read_opener(node.title, self._job.date_order)
-        node.moment = opener.stamp.moment if opener.stamp else self._dated_by_field(text)
-        if self._is_roadmap and opener.stamp and opener.stamp.is_range:
-            # A sprint is over when its last day is.
-            node.moment = max(stamp.moment for stamp in stamps(node.title, self._job.date_order))
+        self._date_heading(node, opener.stamp, text)
         reading = node.reading = classify(opener.title, self._words)
         is_hint = not reading.phrase
+        if reading.kind in (Kind.NEXT, Kind.UNKNOWN):
+            node.subject = self._subject_of(opener.title)
         node.is_for_later = self._words.has(opener.title, "later")
         if reading.kind is Kind.HISTORY and is_hint and self._is_roadmap:
             reading = Reading(Kind.UNKNOWN)
@@ -144,6 +145,8 @@ class Classifier:
             reading = Reading(Kind.UNKNOWN)  # "Test status" is no focus where the file names one.
         elif node.moment and is_hint:
             reading = Reading(Kind.UNKNOWN)  # "Fix login issue (date)" is an entry of a diary.
+        elif inherited is Kind.NEXT and self._names_deliverable(node, text):
+            reading = Reading(Kind.UNKNOWN)
         elif inherited is Kind.STANDING and is_hint and raises_doubt(text, self._words):
             reading = node.reading = Reading(Kind.BLOCKERS, phrase="open question")
         is_settled_parent = inherited is Kind.STANDING and reading.kind in OPEN_KINDS[1:]
@@ -161,6 +164,23 @@ class Classifier:
             node.kind, node.reason = Kind.HISTORY, "finished"
         elif node.kind is Kind.UNKNOWN:
             self._guess_history(node)
+
+    def _date_heading(self, node: Node, stamp: Stamp | None, text: str) -> None:
+        node.moment = stamp.moment if stamp else self._dated_by_field(text)
+        if self._is_roadmap and stamp and stamp.is_range:
+            # A sprint is over when its last day is.
+            node.moment = max(each.moment for each in stamps(node.title, self._job.date_order))
+        if stamp and stamp.date and stamp.precision == "no year":
+            node.day_of_year = stamp.date.timetuple().tm_yday
+
+    def _subject_of(self, title: str) -> str:
+        is_plain = self._words.is_only(title, "next", "next_hint", "filler", "history_hint", "open")
+        return "" if is_plain else re.sub(r"[\W\d_]+", "", title.casefold())
+
+    def _names_deliverable(self, node: Node, text: str) -> bool:
+        """Among next steps, a "Changelog" with no date in it is a thing to write."""
+        is_dated = node.moment or _YEAR.search(text) or any(child.level for child in node.children)
+        return not is_dated and self._words.is_only(node.title, "deliverable", "filler")
 
     def _dated_by_field(self, text: str) -> str:
         for line in text[:300].strip().split("\n")[:3] if _YEAR.search(text[:300]) else ():
@@ -221,15 +241,20 @@ class Classifier:
 
 
 def _pass_mark_on(node: Node, unread: Node) -> None:
-    """A keep mark directly above a heading belongs to that heading."""
-    before, _, last = unread.text.removesuffix("\n").rpartition("\n")
+    """A keep mark directly above a heading belongs to that heading.
+
+    With a blank line on both sides, as a formatter leaves it, it may mean either: both stay.
+    """
+    before, _, last = unread.text.rstrip("\n").rpartition("\n")
     if not KEEP.fullmatch(last.strip()) or (before.strip() and not before.endswith("\n")):
         return
     following = node.children[node.children.index(unread) + 1 :]
     for child in (node, *node.ancestors()):
         if child.parent and not following:
             following = child.parent.children[child.parent.children.index(child) + 1 :]
-    if following:
+    if following and unread.text.endswith("\n\n"):
+        following[0].is_pinned = following[0].is_pinned or bool(before.strip())
+    elif following:
         following[0].text = f"{last}\n{following[0].text}"
         unread.text = before + "\n"
 

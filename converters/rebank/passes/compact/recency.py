@@ -25,6 +25,8 @@ def grows_downwards(root: Node) -> bool:
         entries = [child for child in node.children if child.kind not in _COUNTED_AHEAD]
         moments = [child.moment for child in entries if child.moment]
         by_date += sum((b > a) - (b < a) for a, b in pairwise(moments))
+        days = [child.day_of_year for child in entries if child.day_of_year]
+        by_date += sum(1 if (b - a) % 366 < 183 else -1 for a, b in pairwise(days) if a != b)
         counters = [m for child in entries if child.level and (m := _COUNTER.match(child.title))]
         steps = (int(b[2]) - int(a[2]) for a, b in pairwise(counters) if a[1] == b[1])
         by_number += sum((step > 0) - (step < 0) for step in steps)
@@ -84,16 +86,44 @@ def _by_date(nodes: list[Node], downwards: bool) -> None:
     last_day = max((moment_of(node)[:10] for node in named), default="")
     for group in _by_phrase(nodes):
         winner = newest(group, downwards)
+        own_lists = _newest_by_subject(group, downwards)
         for node in group:
             # Older known issues are not replaced by newer open questions.
             is_older = node.kind is not Kind.BLOCKERS and moment_of(node)[:10] < last_day
-            if (is_older and not node.is_for_later) or (node is not winner and node.reading.phrase):
+            if node in own_lists:
+                if _days_between(moment_of(node), last_day) > _FOCUS_DAYS:
+                    _retire(node, proven=False)
+            elif (is_older and not node.is_for_later) or (
+                node is not winner and node.reading.phrase
+            ):
                 is_proven = is_older or moment_of(node) < moment_of(winner)
                 is_sibling = node.parent is winner.parent and bool(
                     node.parent and node.parent.moment
                 )
                 if is_proven or not is_sibling:
                     _retire(node, is_proven)
+
+
+def _newest_by_subject(group: list[Node], downwards: bool) -> set[Node]:
+    """The newest next steps of each subject, such as the backend. No other's replace them."""
+    lists = defaultdict(list)
+    for node in group:
+        if node.kind is Kind.NEXT and not node.is_for_later and (subject := _subject(node)):
+            lists[subject].append(node)
+    return {newest(nodes, downwards) for nodes in lists.values()}
+
+
+def _subject(node: Node) -> tuple[str, ...]:
+    """A dated entry or a session above a node is an occasion, not a subject."""
+    above = [n for n in node.ancestors() if n.shape == "heading"]
+    if any(n.moment or n.kind is Kind.HISTORY or _COUNTER.match(n.title) for n in above):
+        return ()
+    return tuple(n.subject for n in (node, *above) if n.subject)
+
+
+def _days_between(earlier: str, later: str) -> datetime.timedelta:
+    first, last = (datetime.date.fromisoformat(day[:10]) for day in (earlier, later or earlier))
+    return last - first
 
 
 def _by_place(nodes: list[Node], downwards: bool) -> None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from rebank.passes.compact.tree import Node
 from rebank.text.encoding import trim
 
 _INTERRUPTS = re.compile(r"\s*(?:[-*+]|1[.)]) ")
+_FOLD_START = re.compile(r"<details(?: open)?>\s*(?:<summary>[^\n]*</summary>)?")
 
 
 def render(nodes: list[Node], wanted: Collection[Node], tight: bool = False) -> str:
@@ -44,6 +45,23 @@ def with_parents(nodes: Collection[Node]) -> set[Node]:
             found.add(parent)
             parent = parent.parent
     return found
+
+
+def broken_folds(nodes: list[Node]) -> Iterator[tuple[Node, Node]]:
+    """The pairs of `<details>` tags that are parted, or have nothing left between them.
+
+    An opening tag alone would hide the rest of its file.
+    """
+    starts: list[int] = []
+    for index, node in enumerate(nodes):
+        if node.shape != "html" or node.is_pinned:
+            continue
+        if _FOLD_START.fullmatch(node.text.strip()):
+            starts.append(index)
+        elif starts and node.text.strip() == "</details>":
+            first, *inside = nodes[starts.pop() : index]
+            if first.fate != node.fate or all(other.fate != node.fate for other in inside):
+                yield first, node
 
 
 def _body(text: str) -> str:

@@ -11,7 +11,7 @@ from rebank.passes.compact.budget import Budget
 from rebank.passes.compact.classify import Classifier
 from rebank.passes.compact.opening import find_opening
 from rebank.passes.compact.recency import grows_downwards, supersede
-from rebank.passes.compact.render import render, with_parents
+from rebank.passes.compact.render import broken_folds, render, with_parents
 from rebank.passes.compact.tree import Node, section_node
 from rebank.passes.job import Job, archive_path
 from rebank.text.encoding import join_blocks
@@ -130,6 +130,9 @@ class Split:
                     )
             elif node.parent and not (node.is_frame and node.shape != "title"):
                 node.fate = self._fate_of(node)
+        for tags in broken_folds(self._nodes):
+            for tag in tags:
+                tag.fate, tag.reason = self.archive, "a fold that was cut"
 
     def _fate_of(self, node: Node) -> str:
         is_empty = bool(node.level) or not node.text.strip("\n -*+[]")

@@ -42,6 +42,8 @@ class Node:
     reading: Reading = field(default=Reading(Kind.UNKNOWN))
     state: State = State.SILENT
     moment: str = ""
+    day_of_year: int = 0  # Of a heading whose date has no year.
+    subject: str = ""  # What a heading says beyond its date and its kind: "Next steps: API".
     reason: str = ""
     fate: str | None = None
     is_pinned: bool = False

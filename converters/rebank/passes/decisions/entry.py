@@ -14,11 +14,12 @@ from rebank.text.sentences import RULE, plain_title, short_title, split_label, w
 from rebank.text.stock import is_stock, stock
 from rebank.text.words import Vocabulary
 
-_ORDINAL = re.compile(r"(?:\d{1,4}[.)、]|\d{1,3}(?:\.\d{1,3})+\.?|#\d{1,4}[:.]?)\s+(?=\S)")
+_ORDINAL = re.compile(r"(?:\d{1,4}[.)、]|\d{1,3}(?:\.\d{1,3})+\.?|#\d{1,4}[:.]?)\s+(?=[^\s:–—-])")
 _RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
 _LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
 _BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
 _YEAR = re.compile(r"\d{4}")
+_SIGN_OFF = re.compile(r"\n\n(?:-{3,}|\*{3,}|_{3,})\n+([*_])[^*_\s][^\n]*\1$")
 _LONGEST_HEADING = 200
 _FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
 
@@ -132,7 +133,8 @@ def _stated_date(body: str, job: Job) -> Stamp | None:
         return opener.stamp  # Status: Accepted (2025-01-10)
     stands_alone = not opener.title or not first.lstrip().startswith(("- ", "* ", "+ "))
     is_stamp = opener.stamp and (stands_alone or opener.stamp.time)
-    return opener.stamp if opener.leads and is_stamp else None
+    is_signed = opener.stamp and opener.stamp.time and first.rstrip().endswith("]")
+    return opener.stamp if (opener.leads and is_stamp) or is_signed else None
 
 
 def _title(entry: Entry, body: str, job: Job) -> str:
@@ -141,13 +143,20 @@ def _title(entry: Entry, body: str, job: Job) -> str:
         title = _ORDINAL.sub("", title, count=1) if _ORDINAL.match(title) else title
     title = _without_decision_label(title, job.words)
     is_own = is_named(entry.opener) or not is_generic(title, job.words)
+    is_own = is_own and not job.words.is_only(title, "subject")
     is_own = is_own and (
         _has_letters(title) or bool(title and entry.heading and entry.opener.stamp)
     )
     if is_own and not _is_bare_field(entry, job):
         is_short = entry.heading and len(title) <= _LONGEST_HEADING
         return title if is_short else short_title(title)
-    return _first_sentence(body, job) or title or "Decision"
+    return _subject(body, job.words) or _first_sentence(body, job) or title or "Decision"
+
+
+def _subject(body: str, words: Vocabulary) -> str:
+    """The value of a `Title:` field."""
+    fields = map(split_label, body[:2000].split("\n")[:_FIELD_LINES])
+    return next((short_title(v) for label, v in fields if words.is_only(label, "subject")), "")
 
 
 def _is_bare_field(entry: Entry, job: Job) -> bool:
@@ -171,7 +180,8 @@ def _first_sentence(body: str, job: Job) -> str:
         if text.startswith(("```", "~~~", "|", "<!--")) or not _has_letters(text):
             continue
         opener = read_opener(text.lstrip("# "), job.date_order)
-        text = opener.title if opener.leads else text.lstrip("# ")
+        is_stamped = opener.leads or (opener.stamp and opener.stamp.time)
+        text = opener.title if is_stamped else text.lstrip("# ")
         label, value = split_label(text)
         is_decision = is_generic(label or text, job.words)
         if label and (is_decision or is_field(label, job.words)):
@@ -192,6 +202,8 @@ def _has_letters(text: str) -> bool:
 def _without_ending(body: str, words: Vocabulary) -> tuple[str, str]:
     """An entry without the separators and footers after it."""
     end = len(body.rstrip())
+    if sign_off := _SIGN_OFF.search(body, max(0, end - 400), end):
+        end = len(body[: sign_off.start()].rstrip())
     while end:
         start = body.rfind("\n", 0, end) + 1
         line = body[start:end]

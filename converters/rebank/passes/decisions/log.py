@@ -6,11 +6,8 @@ import re
 from collections.abc import Iterator
 
 from rebank.model import Section
-from rebank.passes.decisions.entry import (
-    Entry,
-    is_field,
-)
-from rebank.passes.decisions.shapes import LONG_INTRODUCTION, Shapes
+from rebank.passes.decisions.entry import Entry, date_field, is_field
+from rebank.passes.decisions.shapes import ITEM, LONG_INTRODUCTION, Shapes
 from rebank.passes.decisions.table import read_table
 from rebank.passes.job import Job
 from rebank.text.dates import PLACEHOLDER, Opener, Stamp, read_opener
@@ -27,6 +24,7 @@ _TELLING = re.compile(
     r"|[>|(]|\*\(|Date:|Decision:)[^\n]*\n?",
     re.M,
 )
+_TELLING_OR_ITEM = re.compile(f"^(?:{_TELLING.pattern[1:]}|{ITEM.pattern[1:]})", re.M)
 _COMMENT = re.compile(r"^<!--[^>]{0,4000}\n[^>\n]*-->", re.M)
 _BULLET = re.compile(r"[-*+]\s|\d{1,4}\.\s")
 
@@ -48,6 +46,7 @@ class LogCutter:
         self._enclosing: Stamp | None = None
         self._field = ""  # The heading above the text at hand, if it is a field's.
         sections = list(root.walk())
+        self._stamps_close = self._shapes.stamps_close_entries(sections)
         dates: list[tuple[int, Stamp]] = []
         resume = 0
         for index, section in enumerate(sections):
@@ -111,12 +110,20 @@ class LogCutter:
         if self._current is None or self._shapes.is_part_name(self._current.opener.title):
             self._group = self._group if self._field else []
         comments = [found.span() for found in _COMMENT.finditer(text)] if "<!--" in text else ()
-        for match in outside_fences(_TELLING, text):
+        is_list = self._current is None and self._shapes.lists_late_dates(text)
+        for match in outside_fences(_TELLING_OR_ITEM if is_list else _TELLING, text):
             if match.start() < done or any(a < match.start() < b for a, b in comments[:50]):
                 continue
             self._add(text[done : match.start()], line)
             line += text.count("\n", done, match.start())
-            done = match.start() + self._read_line(match[0], text, match.start(), line)
+            done = match.start()
+            if is_list and ITEM.match(match[0]):
+                opener = self._shapes.dated_at_end(match[0]) or self._shapes.dated(match[0])
+                self._open(Entry(line, opener or Opener(None, "")))
+                continue
+            above = self._current
+            done += self._read_line(match[0], text, match.start(), line)
+            is_list = is_list and self._current is above
             line += text.count("\n", match.start(), done)
         self._add(text[done:], line)
 
@@ -140,7 +147,7 @@ class LogCutter:
             self._read_stamp(line, opener, number)
         elif opener := self._bold_title(line, text, start + len(line)):
             self._open(Entry(number, opener))
-        elif self._opens_with_label(line):
+        elif self._opens_with_label(line, text, start):
             self._open(Entry(number, Opener(None, "")))
         self._add(line, number)
         return len(line)
@@ -179,6 +186,9 @@ class LogCutter:
         if entry is None or stamp is None:
             if not self._dates_the_file(line):
                 self._open(Entry(number, opener))
+            return
+        if self._stamps_close:
+            entry.enclosing = stamp
             return
         is_bullet = bool(_BULLET.match(line))
         own = entry.opener.stamp
@@ -226,7 +236,7 @@ class LogCutter:
     def _has_field_text(self, entry: Entry) -> bool:
         return "".join(entry.body).rpartition(self._field)[2].strip() != ""
 
-    def _opens_with_label(self, line: str) -> bool:
+    def _opens_with_label(self, line: str, text: str, start: int) -> bool:
         """With no headings, a log's entries each start with the same `Decision:` or `Date:`."""
         label = split_label(line)[0]
         if not label or not self._words.is_only(label, "decision", "date"):
@@ -241,7 +251,13 @@ class LogCutter:
             self._enclosing = entry.opener.stamp
             return True
         first = split_label(entry.body[0])[0] if entry.body and not entry.heading else ""
-        return re.sub(r"\d", "", first) == re.sub(r"\d", "", label)
+        if re.sub(r"\d", "", first) == re.sub(r"\d", "", label):
+            return True
+        # Or the fields come in another order, and a paragraph brings a second date.
+        if not first or not text.endswith("\n\n", 0, start):
+            return False
+        paragraphs = ("".join(entry.body[:20]), text[start : start + 2000].partition("\n\n")[0])
+        return all(date_field(paragraph, self._job) for paragraph in paragraphs)
 
     def _open(self, entry: Entry, group: list[Entry] | None = None) -> None:
         entry.enclosing = self._enclosing
@@ -289,11 +305,16 @@ class LogCutter:
             for entry in self.entries
             if not entry.heading and "".join(entry.body[:1]).startswith("|")
         ]
-        titles = (split_label(e.opener.title) for e in self.entries if e.heading) if rows else ()
-        names = {fold(part) for label, rest in titles for part in (rest, f"{label} {rest}")} - {""}
-        index = [row for row in rows if fold(plain_title(row.opener.title)) in names]
-        self.leftover += [text for row in index for text in row.body]
-        dropped = set(map(id, index))
+        named: dict[str, Entry] = {}
+        for entry in (entry for entry in self.entries if rows and entry.heading):
+            label, rest = split_label(entry.opener.title)
+            named |= {fold(name): entry for name in (rest, f"{label} {rest}") if fold(name)}
+        dropped = set()
+        for row in rows:
+            if target := named.get(fold(plain_title(row.opener.title))):
+                target.enclosing = row.opener.stamp or target.enclosing
+                self.leftover += row.body
+                dropped.add(id(row))
         self.entries = [entry for entry in self.entries if id(entry) not in dropped]
 
     def _owners_lines(self, entry: Entry) -> Iterator[str]:

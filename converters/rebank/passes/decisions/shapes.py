@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from rebank.model import Section
 from rebank.passes.decisions.entry import (
@@ -15,9 +16,12 @@ from rebank.passes.decisions.entry import (
 )
 from rebank.passes.job import Job
 from rebank.text.dates import Opener, read_opener
+from rebank.text.fences import outside_fences
 from rebank.text.sentences import labels, split_label, without_marker
 
 LONG_INTRODUCTION = 300
+ITEM = re.compile(r"^(?:[-*+]|\d{1,4}\.)[ \t][^\n]*\n?", re.M)
+_STAMP_LINE = re.compile(r"^\[?\d{4}-\d\d-\d\d[ T]\d[^\n]*", re.M)
 _LONGEST_TOPIC = 4  # Letters, in a script without spaces.
 _ENUMERATED = re.compile(r"\W*\w+ [A-Z\d]\b")  # "Option A", "Step 2": parts of one entry.
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
@@ -194,6 +198,37 @@ class Shapes:
         if any(self._words.is_only(name, "date", "settled") for name in names):
             return read_opener(label, self._job.date_order)._replace(stamp=opener.stamp)
         return opener if opener.stamp and opener.title == label else None
+
+    def dated_at_end(self, line: str) -> Opener | None:
+        """The date and the title of `Use Redis (2025-04-03)`."""
+        text = " ".join(without_marker(line[:2000]).replace("**", "").split())
+        opener = read_opener(text, self._job.date_order)
+        stamp = opener.stamp
+        is_last = stamp and stamp.precision == "day" and not text[stamp.end :].strip(" .*_)]）】")
+        return opener if is_last and not opener.leads else None
+
+    def lists_late_dates(self, text: str) -> bool:
+        """Whether most items of a list, the first among them, end in their date."""
+        items = [match[0] for match in islice(outside_fences(ITEM, text[:20_000]), 20)]
+        if not items or not self.dated_at_end(items[0]):
+            return False
+        return 2 * sum(self.dated_at_end(item) is not None for item in items) > len(items)
+
+    def stamps_close_entries(self, sections: list[Section]) -> bool:
+        """Whether each `Decision` ends in one timestamp line. Most logs put that line first."""
+        is_awaited, closed = False, 0
+        for section in sections:
+            if is_generic(section.title, self._words):
+                if is_awaited or not section.text.strip(" \n*-"):
+                    return False
+                is_awaited = True
+            for stamp in _STAMP_LINE.finditer(section.text):
+                if not is_awaited or section.text[stamp.end() :].strip(" \n-"):
+                    return False
+                is_awaited, closed = False, closed + 1
+            if section.level > 1 and not (is_awaited or closed):
+                return False
+        return closed > 1 and not is_awaited
 
     def dated(self, line: str) -> Opener | None:
         opener = read_opener(without_marker(line[:2000]), self._job.date_order)

@@ -1,0 +1,76 @@
+"""Keeps links working when the sections that they name move."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from urllib.parse import unquote
+
+from rebank.layouts import decision_file, v3
+from rebank.model import Bank, Decision, Document, Role
+from rebank.passes.job import Job, map_documents
+from rebank.text.links import Link, href, resolve, rewrite_links
+from rebank.text.outline import with_text
+from rebank.text.slugs import anchor
+
+_Whereabouts = Mapping[tuple[str, str], str]  # By file and anchor, the section's file now.
+
+
+def follow_anchors(bank: Bank, job: Job) -> Bank:
+    """Re-point `file.md#section` where that section has left the file.
+
+    The cap comes first: an old link still leads to the file that says where the rest went.
+    """
+    if not (went := _whereabouts(bank, job)):
+        return bank
+
+    def change(document: Document) -> list[Document]:
+        if document.role is Role.SETTINGS or "#" not in document.text:
+            return [document]
+        text = _followed(document.text, document.path, document.path, went)
+        edited = document if text == document.text else with_text(document, text)
+        is_capped = edited is not document and document.role in v3.PATHS
+        return [document if is_capped and not v3.fits(edited, job.config) else edited]
+
+    def linked(decision: Decision) -> Decision:
+        if "#" not in decision.text or not decision.path or not (home := _home(decision, job)):
+            return decision
+        edited = replace(decision, text=_followed(decision.text, decision.path, home, went))
+        fits = v3.cap(Role.DECISION, job.config).fits(decision_file.render(edited))
+        return edited if fits else decision
+
+    return replace(map_documents(bank, change), decisions=tuple(map(linked, bank.decisions)))
+
+
+def _whereabouts(bank: Bank, job: Job) -> _Whereabouts:
+    went = {
+        (job.moves.get(place.path, place.path), anchor(place.title)): place.destinations[0]
+        for place in bank.placements
+        if place.destinations and place.kind != "decision"
+    }
+    for decision in reversed(bank.decisions):
+        if decision.path and (home := _home(decision, job)):
+            for title in (decision.title, f"{decision_file.day_of(decision)} - {decision.title}"):
+                went[home, anchor(title)] = decision.path
+    return went
+
+
+def _home(decision: Decision, job: Job) -> str:
+    """Where links to the file that a new decision came from now lead. Empty for an old one."""
+    if not decision.span or decision.origin is not None:
+        return ""
+    return job.moves.get(decision.span.path, decision.span.path).rstrip("/")
+
+
+def _followed(text: str, path: str, home: str, went: _Whereabouts) -> str:
+    """`home` is the file that a bare `#section` meant when the text was written."""
+
+    def follow(link: Link) -> str | None:
+        target = resolve(path, link.target)
+        section = (target if link.target else home, unquote(link.suffix[1:]))
+        new = went.get(section) if link.suffix[:1] == "#" else None
+        if new is None or new == target or new.endswith("/"):
+            return None
+        return href(path, new) + link.suffix * (not new.startswith(v3.STORY))
+
+    return rewrite_links(text, follow)
