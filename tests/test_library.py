@@ -66,6 +66,15 @@ def test_an_entry_of_a_log_is_edited_or_removed():
     ]
 
 
+def test_a_new_date_needs_a_new_name():
+    bank = rebank.read(BANKS["v3"])
+    moved = replace(bank.decisions[0], date=datetime.date(2030, 1, 1))
+    with pytest.raises(rebank.InputError, match="another date"):
+        rebank.render(replace(bank, decisions=(moved,)))
+    files = rebank.render(replace(bank, decisions=(replace(moved, path=None),)))
+    assert [decision.date for decision in rebank.read(files).decisions] == [moved.date]
+
+
 def test_a_log_whose_text_was_edited_keeps_that_edit():
     bank = rebank.read(BANKS["roo"])
     documents = [rebank.with_text(d, d.text.replace("one seat", "a seat")) for d in bank.documents]

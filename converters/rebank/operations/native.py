@@ -28,6 +28,7 @@ def native_files(bank: Bank, job: Job | None = None) -> dict[str, bytes]:
     if bank.format not in discovery.FORMAT_NAMES or bank.format == "json":
         raise InputError(f"The bank's format {bank.format!r} is unknown. Use v3 for a new bank.")
     job = job or Job(Config(), datetime.date.today())
+    _require_named_dates(bank)
     bank = with_new_decisions(_with_edited_entries(bank, job), job)
     paths = [d.path for d in bank.documents] + [d.path for d in bank.decisions if d.path]
     files = in_place.write(bank)
@@ -58,6 +59,18 @@ def with_new_decisions(bank: Bank, job: Job) -> Bank:
     entries = "\n".join(map(decision_file.render_entry, new))
     bank = replace(bank, decisions=tuple(d for d in bank.decisions if d.path))
     return appended(bank, path, Role.STORY, "# Decision log", entries)
+
+
+def _require_named_dates(bank: Bank) -> None:
+    """The date in a file's name is the one that counts, so another would be ignored."""
+    for decision in bank.decisions:
+        named = decision_file.parse(decision.path, "").date if decision.path else None
+        is_undated = posixpath.basename(decision.path or "").startswith(decision_file.UNKNOWN_DATE)
+        if (named or is_undated) and named != as_day(decision.date):
+            raise InputError(
+                f"{decision.path}: its name has another date than the decision. "
+                "Set `path` to None for a new name, and remove the old file."
+            )
 
 
 def _tidied(decision: Decision) -> Decision:

@@ -14,7 +14,10 @@ from rebank.text.sentences import RULE, plain_title, short_title, split_label, w
 from rebank.text.stock import is_stock, stock
 from rebank.text.words import Vocabulary
 
-_ORDINAL = re.compile(r"(?:\d{1,4}[.)、]|\d{1,3}(?:\.\d{1,3})+\.?|#\d{1,4}[:.]?)\s+(?=[^\s:–—-])")
+_ORDINAL = re.compile(
+    r"(?:(?:\d{1,4}[.)、]|\[\d{1,4}\]|#\d{1,4}[:.]?)(?: [-–—])?|\d{1,3}(?:\.\d{1,3})+\.?)"
+    r"\s+(?=[^\s:–—-])"
+)
 _RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
 _LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
 _BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")

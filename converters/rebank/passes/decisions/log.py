@@ -6,14 +6,21 @@ import re
 from collections.abc import Iterator
 
 from rebank.model import Section
-from rebank.passes.decisions.entry import Entry, date_field, is_field
+from rebank.passes.decisions.entry import Entry, is_field
 from rebank.passes.decisions.shapes import ITEM, LONG_INTRODUCTION, Shapes
 from rebank.passes.decisions.table import read_table
 from rebank.passes.job import Job
 from rebank.text.dates import PLACEHOLDER, Opener, Stamp, read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences
-from rebank.text.sentences import RULE, labels, plain_title, split_label, without_marker
+from rebank.text.sentences import (
+    RULE,
+    labels,
+    plain_title,
+    short_title,
+    split_label,
+    without_marker,
+)
 from rebank.text.stock import is_stock, stock
 from rebank.text.words import fold
 
@@ -147,7 +154,9 @@ class LogCutter:
             self._read_stamp(line, opener, number)
         elif opener := self._bold_title(line, text, start + len(line)):
             self._open(Entry(number, opener))
-        elif self._opens_with_label(line, text, start):
+        elif self._shapes.opens_with_label(self._current, line, text, start):
+            if self._current and self._current.heading:
+                self._enclosing = self._current.opener.stamp
             self._open(Entry(number, Opener(None, "")))
         self._add(line, number)
         return len(line)
@@ -163,7 +172,10 @@ class LogCutter:
     def _is_detail(self, line: str) -> bool:
         """Under a titled heading, a bullet opens an entry only with a timestamp in brackets."""
         is_plain_bullet = line.startswith("- ") and "[" not in line[:8]
-        return is_plain_bullet and self._current is not None and self._current is self._titled
+        entry = self._current
+        if not is_plain_bullet or entry is None or entry is not self._titled:
+            return False
+        return bool(entry.opener.title) or not line.startswith("- **")
 
     def _is_stock(self, line: str) -> bool:
         if line.strip() == ">":
@@ -184,7 +196,7 @@ class LogCutter:
     def _read_stamp(self, line: str, opener: Opener, number: int) -> None:
         entry, stamp = self._current, opener.stamp
         if entry is None or stamp is None:
-            if not self._dates_the_file(line):
+            if not self._dates_the_file(line, opener):
                 self._open(Entry(number, opener))
             return
         if self._stamps_close:
@@ -205,7 +217,7 @@ class LogCutter:
         elif not self._joins_group(entry, opener, is_bullet):
             self._open(Entry(number, opener), self._group)
 
-    def _dates_the_file(self, line: str) -> bool:
+    def _dates_the_file(self, line: str, opener: Opener) -> bool:
         """A bare timestamp that ends the introduction says when the log was begun."""
         loose = self._loose[-1]
         above = loose.body[-1][-400:].split("\n")[-2] if loose.body and not self.entries else ""
@@ -213,7 +225,8 @@ class LogCutter:
             above.rstrip().endswith((".", "。"))
             and above == without_marker(above) + above[len(above.rstrip()) :]
         )
-        return loose.level < 2 and is_prose and line[0].isdigit()
+        says_so = not self.entries and self._words.share(short_title(opener.title), "footer") > 0.5
+        return loose.level < 2 and (is_prose or says_so) and line[0].isdigit()
 
     def _joins_group(self, entry: Entry, opener: Opener, is_bullet: bool) -> bool:
         """Under `Decision` and `Rationale` headings, the lines of one entry share a timestamp."""
@@ -235,29 +248,6 @@ class LogCutter:
 
     def _has_field_text(self, entry: Entry) -> bool:
         return "".join(entry.body).rpartition(self._field)[2].strip() != ""
-
-    def _opens_with_label(self, line: str, text: str, start: int) -> bool:
-        """With no headings, a log's entries each start with the same `Decision:` or `Date:`."""
-        label = split_label(line)[0]
-        if not label or not self._words.is_only(label, "decision", "date"):
-            return False
-        entry = self._current
-        if entry is None:
-            return True
-        if entry.heading and entry.opener.stamp and not entry.opener.title:
-            # A heading that is only a day may have several decisions below it.
-            if labels("".join(entry.body[:20]))[:1] != [label]:
-                return False
-            self._enclosing = entry.opener.stamp
-            return True
-        first = split_label(entry.body[0])[0] if entry.body and not entry.heading else ""
-        if re.sub(r"\d", "", first) == re.sub(r"\d", "", label):
-            return True
-        # Or the fields come in another order, and a paragraph brings a second date.
-        if not first or not text.endswith("\n\n", 0, start):
-            return False
-        paragraphs = ("".join(entry.body[:20]), text[start : start + 2000].partition("\n\n")[0])
-        return all(date_field(paragraph, self._job) for paragraph in paragraphs)
 
     def _open(self, entry: Entry, group: list[Entry] | None = None) -> None:
         entry.enclosing = self._enclosing

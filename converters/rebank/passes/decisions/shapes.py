@@ -53,8 +53,9 @@ class Shapes:
         if not words.has(title, "decisions", "blockers"):
             return False
         keys = ("blockers", "open", "later", "next", "decisions", "standing", "filler")
-        is_named_so = words.is_only(title, *keys) and not read_opener(title).stamp
-        return is_named_so and not self._holds_entries(section)
+        is_mostly = words.has(title, "decisions") and words.share(title, *keys) >= 0.6
+        is_named_so = words.is_only(title, *keys) or (is_mostly and not self._is_entry(section))
+        return is_named_so and not read_opener(title).stamp and not self._holds_entries(section)
 
     def _has_date(self, section: Section) -> bool:
         """Whether a section opens with a `Date:` field that is filled in."""
@@ -150,6 +151,8 @@ class Shapes:
         words, title = self._words, opener.title
         if not opener.stamp and not is_generic(title, words) and self._is_topic(section):
             return True
+        if is_first and section.level == 1 and self._names_log(split_label(title)[0] or title):
+            return True
         if self.is_part_name(title) or announces_decision(title, words):
             return False
         is_log = words.has(title, "log", "decisions") and words.is_only(
@@ -174,12 +177,20 @@ class Shapes:
             for child in children
         )
 
+    def _names_log(self, name: str) -> bool:
+        """Whether a file's title, up to any colon or date, says that it is a log."""
+        words = self._words
+        is_only = words.is_only(name, "log", "decisions", "filler", "footer")
+        return is_only and words.has(name, "log", "decisions") and not is_generic(name, words)
+
     def _lists_entries(self, section: Section, title: str = "") -> bool:
         """Whether a section's text is a run of dated lines. One line only dates a `title`."""
         dated = self._dated_lines(section)
         is_one_enough = not read_opener(section.title).stamp and (
             not title or self._words.has(title, "decisions", "log", "history", "history_hint")
         )
+        if self._words.has(title, "decisions") and self.lists_late_dates(section.text):
+            return True
         return bool(dated) and dated[0] and (sum(dated) > 1 or is_one_enough)
 
     def _dated_lines(self, section: Section) -> list[bool]:
@@ -198,6 +209,28 @@ class Shapes:
         if any(self._words.is_only(name, "date", "settled") for name in names):
             return read_opener(label, self._job.date_order)._replace(stamp=opener.stamp)
         return opener if opener.stamp and opener.title == label else None
+
+    def opens_with_label(self, entry: Entry | None, line: str, text: str, start: int) -> bool:
+        """Where entries have no headings, or only their day's, each starts with the same field."""
+        words, label = self._words, split_label(line)[0]
+        is_opening = words.is_only(label, "decision", "date")
+        is_headed = entry and entry.heading and (entry.opener.title or not entry.opener.stamp)
+        if not label or is_headed:
+            return False
+        below = text[start : start + 2000]
+        if entry is None:
+            return is_opening or (is_field(label, words) and self._states_decision(below))
+        body = "".join(entry.body[:20])
+        first = "".join(labels(body)[:1]) if entry.heading else split_label(body[:400])[0]
+        if re.sub(r"\d", "", first) == re.sub(r"\d", "", label):
+            return is_opening or self._states_decision(body)
+        # Or the fields come in another order, and a paragraph brings a second date.
+        if entry.heading or not first or not is_opening or not text.endswith("\n\n", 0, start):
+            return False
+        return all(date_field(part, self._job) for part in (body, below.partition("\n\n")[0]))
+
+    def _states_decision(self, text: str) -> bool:
+        return any(self._words.has(label, "decision") for label in labels(text))
 
     def dated_at_end(self, line: str) -> Opener | None:
         """The date and the title of `Use Redis (2025-04-03)`."""
