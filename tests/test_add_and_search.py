@@ -6,7 +6,7 @@ import json
 import pytest
 
 from helpers import ROOT, read_tree, rebank, validated, write_tree
-from rebank import InputError, add_decision
+from rebank import InputError, add_decision, search
 
 BANK = {
     ".ai/rules.md": "# Rules\n",
@@ -128,3 +128,10 @@ def test_a_piped_entry_keeps_its_own_date(bank, piped):
     result = rebank("add", "-C", bank, input=piped)
     assert read_tree(bank)[".ai/story/2020-02-03-go.md"] == b"# Go\n\nDate: 2020-02-03\n\nFast.\n"
     assert f"`rebank undo {bank}`" in result.output
+
+
+def test_a_match_in_the_title_shows_the_text_and_not_the_date():
+    head = "# Use cents\n\nDate: 2026-01-12\n\n_Date inferred from the nearest dated entry._\n\n"
+    files = {".ai/rules.md": "Tabs.\n", ".ai/story/2026-01-12-use-cents.md": head + "Rounding.\n"}
+    assert [(m.excerpt, m.line) for m in search(files, "cents")] == [("Rounding.", 7)]
+    assert search(files, "nearest") == []

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -108,11 +109,13 @@ def _names(paths: Iterable[str]) -> str:
         return "/".join(parts[: min(2, len(parts) - 1)])
 
     ordered = sorted(paths)
-    sizes = Counter(map(folder, ordered))
-    names = dict.fromkeys(
-        f"{folder(path)}/ ({sizes[folder(path)]:,} files)"
-        if sizes[folder(path)] > 2 and folder(path) not in ("", v3.FOLDER)
-        else path
-        for path in ordered
-    )
+    groups = defaultdict(list)
+    for path in ordered:
+        groups[folder(path)].append(path)
+    short = {
+        name: f"{posixpath.commonpath(group)}/ ({len(group):,} files)"
+        for name, group in groups.items()
+        if len(group) > 2 and name not in ("", v3.FOLDER)
+    }
+    names = dict.fromkeys(short.get(folder(path), path) for path in ordered)
     return some(list(names), _NAMES_SHOWN)

@@ -139,6 +139,7 @@ def _passages(bank: Bank, archive: bool, is_listing: bool) -> Iterator[_Passage]
             own = "\n".join(lines.get(span.path, [])[span.start - 1 : span.end])
             own = original_text(decision.origin) if decision.origin else own
             own = _DATE_LABEL.sub("", own, count=1)  # Or "date" would match every decision.
+            own = own.replace(decision_file.date_note(decision), "", 1)
             yield _Passage(
                 decision.title, own or decision.text, decision.date, span.path, span.start
             )

@@ -57,7 +57,7 @@ def excerpt(query: str, text: str) -> tuple[int, str]:
 
     def merit(number: int) -> tuple[int, bool]:
         line = searchable(lines[number])
-        is_prose = bool(line.strip()) and not line.startswith(("#", "date: "))
+        is_prose = any(map(str.isalpha, line)) and not line.startswith(("#", "date: "))
         return sum(_count(term, line) > 0 for term in terms) * is_prose, is_prose
 
     best = max(range(len(lines)), key=merit)
