@@ -7,6 +7,7 @@ import re
 from rebank.layouts import v3, wording
 from rebank.model import Document
 from rebank.text.outline import front_matter
+from rebank.text.sentences import has_letters
 
 _FRAME = ("Current work only.", wording.MOVED_OUT)  # The first is Context Bank's banner.
 
@@ -29,6 +30,6 @@ def _without_comments(text: str) -> str:
 
 def _is_content(line: str) -> bool:
     line = line.strip()
-    if not any(map(str.isalpha, line)) or line.startswith(_FRAME):
+    if not has_letters(line) or line.startswith(_FRAME):
         return False
     return v3.ARCHIVE not in line or bool(re.match(r"[-*+\d]", line))

@@ -62,8 +62,7 @@ def date_note(decision: Decision) -> str:
 
 def parse(path: str, text: str, origin: Origin | None = None) -> Decision:
     """The decision in a file. The date in the name is the one that counts."""
-    named = _NAME.match(posixpath.splitext(posixpath.basename(path))[0])
-    named_day, slug = named.groups() if named else (None, "")
+    named_day, slug = split_name(path)
     head = _HEAD.match(text)
     title, body = (head[1].strip(), text[head.end() :]) if head else (slug.replace("-", " "), text)
     stated = head[2] if head else None
@@ -73,6 +72,12 @@ def parse(path: str, text: str, origin: Origin | None = None) -> Decision:
     date = parse_day(named_day or stated or "")
     span = Span(path, 1, text.rstrip("\n").count("\n") + 1)
     return Decision(title, body, date, source if date else DateSource.UNKNOWN, path, span, origin)
+
+
+def split_name(path: str) -> tuple[str | None, str]:
+    """The day that a file's name starts with, if any, and its slug."""
+    named = _NAME.match(posixpath.splitext(posixpath.basename(path))[0])
+    return (named[1], named[2]) if named else (None, "")
 
 
 def _split_date_note(body: str) -> tuple[str, DateSource]:

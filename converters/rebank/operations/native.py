@@ -64,9 +64,9 @@ def with_new_decisions(bank: Bank, job: Job) -> Bank:
 def _require_named_dates(bank: Bank) -> None:
     """The date in a file's name is the one that counts, so another would be ignored."""
     for decision in bank.decisions:
-        named = decision_file.parse(decision.path, "").date if decision.path else None
-        is_undated = posixpath.basename(decision.path or "").startswith(decision_file.UNKNOWN_DATE)
-        if (named or is_undated) and named != as_day(decision.date):
+        day = decision_file.split_name(decision.path or "")[0] or ""
+        named = decision_file.parse_day(day)
+        if (named or day == decision_file.UNKNOWN_DATE) and named != as_day(decision.date):
             raise InputError(
                 f"{decision.path}: its name has another date than the decision. "
                 "Set `path` to None for a new name, and remove the old file."

@@ -6,7 +6,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from rebank.text.sentences import labels, split_label, without_marker
+from rebank.text.sentences import has_letters, labels, split_label, without_marker
 from rebank.text.words import Vocabulary, fold
 
 KEEP = re.compile(r"<!--(?<!`<!--)\s*rebank:\s*keep\s*-->")
@@ -185,7 +185,7 @@ def is_ticked(title: str) -> bool:
 
 
 def _segments(title: str) -> list[str]:
-    return [part for part in _SEGMENT.split(title) if any(char.isalpha() for char in part)]
+    return [part for part in _SEGMENT.split(title) if has_letters(part)]
 
 
 def _says_done(title: str, segments: list[str], words: Vocabulary) -> bool:

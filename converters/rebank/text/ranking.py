@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 
+from rebank.text.sentences import has_letters
 from rebank.text.words import is_unspaced
 
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
@@ -57,7 +58,7 @@ def excerpt(query: str, text: str) -> tuple[int, str]:
 
     def merit(number: int) -> tuple[int, bool]:
         line = searchable(lines[number])
-        is_prose = any(map(str.isalpha, line)) and not line.startswith(("#", "date: "))
+        is_prose = has_letters(line) and not line.startswith(("#", "date: "))
         return sum(_count(term, line) > 0 for term in terms) * is_prose, is_prose
 
     best = max(range(len(lines)), key=merit)

@@ -26,6 +26,16 @@ def without_marker(line: str) -> str:
     return line[marker.end() if marker else 0 :].strip()
 
 
+def has_letters(text: str) -> bool:
+    """Whether a text has a letter of any script."""
+    return any(map(str.isalpha, text))
+
+
+def title_key(title: str) -> str:
+    """A title without its case, numbers, spaces and punctuation."""
+    return re.sub(r"[\W\d_]+", "", title.casefold())
+
+
 def sentences(text: str) -> list[str]:
     """The sentences of a line. Joined, they are the line again."""
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]

@@ -22,7 +22,7 @@ from rebank.text.kinds import (
     raises_doubt,
     stated_status,
 )
-from rebank.text.sentences import split_label, without_marker
+from rebank.text.sentences import split_label, title_key, without_marker
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LABELLED_ITEM = re.compile(r"\n[-*+] +(?:\[?\d{4}-[^\n]{0,24})?\*\*")
@@ -175,7 +175,7 @@ class Classifier:
 
     def _subject_of(self, title: str) -> str:
         is_plain = self._words.is_only(title, "next", "next_hint", "filler", "history_hint", "open")
-        return "" if is_plain else re.sub(r"[\W\d_]+", "", title.casefold())
+        return "" if is_plain else title_key(title)
 
     def _names_deliverable(self, node: Node, text: str) -> bool:
         """Among next steps, a "Changelog" with no date in it is a thing to write."""

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from rebank.passes.compact.tree import Node
 from rebank.text.kinds import OPEN_KINDS, Kind, State
+from rebank.text.sentences import title_key
 
 SUPERSEDED = "superseded by a newer section"
 LIKELY_SUPERSEDED = "likely superseded, but no date proves it"
@@ -131,9 +132,7 @@ def _by_place(nodes: list[Node], downwards: bool) -> None:
         # "Next steps: API" and "Next steps: UI" are two lists, not one written twice.
         titles = defaultdict(list)
         for node in group:
-            titles[
-                re.sub(r"[\W\d_]+", "", node.title.casefold()) * (node.kind is not Kind.FOCUS)
-            ].append(node)
+            titles[title_key(node.title) * (node.kind is not Kind.FOCUS)].append(node)
         for repeats in titles.values():
             filled = [node for node in repeats if _has_own_text(node)] or repeats
             winner = newest([n for n in filled if not _is_in_entry(n)] or filled, downwards)

@@ -10,7 +10,14 @@ from rebank.passes.job import Job
 from rebank.text.dates import PLACEHOLDER, SEPARATORS, Opener, Stamp, read_opener, stamps
 from rebank.text.encoding import trim
 from rebank.text.outline import with_top_level
-from rebank.text.sentences import RULE, plain_title, short_title, split_label, without_marker
+from rebank.text.sentences import (
+    RULE,
+    has_letters,
+    plain_title,
+    short_title,
+    split_label,
+    without_marker,
+)
 from rebank.text.stock import is_stock, stock
 from rebank.text.words import Vocabulary
 
@@ -147,9 +154,7 @@ def _title(entry: Entry, body: str, job: Job) -> str:
     title = _without_decision_label(title, job.words)
     is_own = is_named(entry.opener) or not is_generic(title, job.words)
     is_own = is_own and not job.words.is_only(title, "subject")
-    is_own = is_own and (
-        _has_letters(title) or bool(title and entry.heading and entry.opener.stamp)
-    )
+    is_own = is_own and (has_letters(title) or bool(title and entry.heading and entry.opener.stamp))
     if is_own and not _is_bare_field(entry, job):
         is_short = entry.heading and len(title) <= _LONGEST_HEADING
         return title if is_short else short_title(title)
@@ -180,7 +185,7 @@ def _first_sentence(body: str, job: Job) -> str:
     first, is_next = "", False
     for line in body[:6000].split("\n"):
         text = without_marker(line)
-        if text.startswith(("```", "~~~", "|", "<!--")) or not _has_letters(text):
+        if text.startswith(("```", "~~~", "|", "<!--")) or not has_letters(text):
             continue
         opener = read_opener(text.lstrip("# "), job.date_order)
         is_stamped = opener.leads or (opener.stamp and opener.stamp.time)
@@ -191,15 +196,11 @@ def _first_sentence(body: str, job: Job) -> str:
             text = "" if job.words.is_only(label, "date", "status") else value
         elif is_decision or is_field(text, job.words):
             text = ""
-        if _has_letters(text) and (is_next or is_decision or (opener.leads and not first)):
+        if has_letters(text) and (is_next or is_decision or (opener.leads and not first)):
             return short_title(text)
         is_next = is_next or is_decision
-        first = first or (short_title(text) if _has_letters(text) else "")
+        first = first or (short_title(text) if has_letters(text) else "")
     return first
-
-
-def _has_letters(text: str) -> bool:
-    return any(char.isalpha() for char in text)
 
 
 def _without_ending(body: str, words: Vocabulary) -> tuple[str, str]:
@@ -228,7 +229,7 @@ def _is_template(entry: Entry, body: str, words: Vocabulary) -> bool:
     stamp, title = entry.opener.stamp, entry.opener.title
     is_dated = stamp is not None and stamp.precision != "placeholder"
     name = _RECORD_NUMBER.sub("", _without_decision_label(plain_title(title), words))
-    is_blank = not _has_letters(_BLANK_TO_FILL.sub("", name))
+    is_blank = not has_letters(_BLANK_TO_FILL.sub("", name))
     if (
         is_blank
         and name.strip(": ").endswith(("]", "}}"))
@@ -241,7 +242,7 @@ def _is_template(entry: Entry, body: str, words: Vocabulary) -> bool:
     if not all(_is_filler(line, words) for line in lines[is_own_opener:]):
         return False
     is_nameless = is_blank or is_generic(title, words) or words.has(title, "footer")
-    filled = [split_label(line)[0] for line in lines[is_own_opener:] if _has_letters(line)]
+    filled = [split_label(line)[0] for line in lines[is_own_opener:] if has_letters(line)]
     dates = sum(words.is_only(label, "date") for label in filled)
     # A title is enough, also after the `YYYY-MM-DD` of an agent that cannot tell the time.
     is_title_only = len(filled) == dates and (stamp is not None or dates > 0)

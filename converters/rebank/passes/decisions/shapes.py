@@ -17,7 +17,7 @@ from rebank.passes.decisions.entry import (
 from rebank.passes.job import Job
 from rebank.text.dates import Opener, read_opener
 from rebank.text.fences import outside_fences
-from rebank.text.sentences import labels, split_label, without_marker
+from rebank.text.sentences import has_letters, labels, split_label, without_marker
 
 LONG_INTRODUCTION = 300
 ITEM = re.compile(r"^(?:[-*+]|\d{1,4}\.)[ \t][^\n]*\n?", re.M)
@@ -161,7 +161,7 @@ class Shapes:
         if not opener.stamp and (is_log or (is_first and section.level == 1)):
             return is_log or not date_field(section.text, self._job) or bool(section.children)
         children = [child for child in section.children if not is_field(child.title, words)]
-        if not any(char.isalpha() for char in title) or is_log:
+        if not has_letters(title) or is_log:
             is_one = len(children) == 1 and is_generic(children[0].title, words)
             has_entries = bool(children) and not is_one and not section.text.strip()
             return has_entries or self._lists_entries(section)
@@ -185,12 +185,12 @@ class Shapes:
 
     def _lists_entries(self, section: Section, title: str = "") -> bool:
         """Whether a section's text is a run of dated lines. One line only dates a `title`."""
+        if self._words.has(title, "decisions") and self.lists_late_dates(section.text):
+            return True
         dated = self._dated_lines(section)
         is_one_enough = not read_opener(section.title).stamp and (
             not title or self._words.has(title, "decisions", "log", "history", "history_hint")
         )
-        if self._words.has(title, "decisions") and self.lists_late_dates(section.text):
-            return True
         return bool(dated) and dated[0] and (sum(dated) > 1 or is_one_enough)
 
     def _dated_lines(self, section: Section) -> list[bool]:
@@ -213,10 +213,10 @@ class Shapes:
     def opens_with_label(self, entry: Entry | None, line: str, text: str, start: int) -> bool:
         """Where entries have no headings, or only their day's, each starts with the same field."""
         words, label = self._words, split_label(line)[0]
-        is_opening = words.is_only(label, "decision", "date")
         is_headed = entry and entry.heading and (entry.opener.title or not entry.opener.stamp)
         if not label or is_headed:
             return False
+        is_opening = words.is_only(label, "decision", "date")
         below = text[start : start + 2000]
         if entry is None:
             return is_opening or (is_field(label, words) and self._states_decision(below))

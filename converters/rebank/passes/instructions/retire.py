@@ -9,6 +9,7 @@ from rebank.layouts import cline, v3, wording
 from rebank.model import Bank, Document, Role
 from rebank.passes.instructions.stock_text import StockRules, may_hold_order, strip_stock
 from rebank.passes.job import Job, map_documents, rewritten
+from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
 
 _NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
@@ -60,7 +61,7 @@ def holds_only_templates(bank: Bank) -> bool:
 
 
 def _is_template_line(line: str, known: frozenset[str]) -> bool:
-    if line.startswith(("#", "```")) or not any(char.isalpha() for char in line):
+    if line.startswith(("#", "```")) or not has_letters(line):
         return True
     return line in wording.PROMPTS.values() or is_stock(line, known)
 

@@ -19,7 +19,14 @@ from rebank.text.fences import repair
 from rebank.text.kinds import OPEN_KINDS, State, classify, item_state
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import front_matter, with_top_level
-from rebank.text.sentences import RULE, plain_title, short_title, split_label, without_marker
+from rebank.text.sentences import (
+    RULE,
+    has_letters,
+    plain_title,
+    short_title,
+    split_label,
+    without_marker,
+)
 
 _TAG = re.compile(r"(?<![`\[\]])[\[【]([^\[\]【】\n]{1,24})[\]】](?![(\[`\]])[:：]?")
 _CLOCK = re.compile(r"\W{0,3}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]| [A-Z]{3})?[\])*]*[\s:—–-]*")
@@ -182,7 +189,7 @@ class _Lifter:
         for tag in _TAG.finditer(text):
             if is_generic(tag[1], self._words):
                 return self._bare(f"{text[: tag.start()].rstrip()} {text[tag.end() :].lstrip()}")
-        if is_generic(text, self._words) and any(char.isalpha() for char in text):
+        if is_generic(text, self._words) and has_letters(text):
             return ""
         label, value = re.split(r"[:：]|$", text + ":", maxsplit=1)
         if is_generic(label, self._words) and not self._words.is_only(value, "open"):
@@ -253,7 +260,7 @@ class _Lifter:
         subjects = (
             name
             for name in names
-            if not self._names_list(name) and any(char.isalpha() for char in name)
+            if not self._names_list(name) and has_letters(name)
             if not self._is_part(name) and not (title and title.lower() in name.lower())
         )
         subject = next(subjects, "")
