@@ -80,6 +80,12 @@ def test_headings_are_classified(title, kind):
     assert classify(title, vocabulary()).kind == kind
 
 
+@pytest.mark.parametrize("count", [2, 20, 204])
+def test_a_count_of_resolved_issues_leaves_the_others_open(count):
+    assert classify(f"Known issues ({count} resolved)", vocabulary()).kind == "blockers"
+    assert classify("Known issues (resolved 2025-03-01)", vocabulary()).kind == "history"
+
+
 def test_the_language_files_hold_folded_phrases_and_whole_years_of_months():
     assert len(word_lists()["months"]) % 12 == 0
     files = (ROOT / "converters/rebank/text/languages").glob("??.txt")

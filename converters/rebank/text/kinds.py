@@ -17,6 +17,7 @@ _OPEN_BOX = re.compile(r"\[[ ~/>]\]|\[\] ")
 _CHECKS = "✅✔☑✓"
 _SEGMENT = re.compile(r"[:：()（）\[\]【】|—–]| -+ ")
 _PARTLY = re.compile(r"(?<![\d.])\d\d?(?:\.\d+)?\s?%")
+_YEAR = re.compile(r"20\d\d")
 _FRACTION = re.compile(r"(?<![\w/.])(\d{1,3}) ?(?:/|of) ?(\d{1,3})(?![\d/])")
 _REPLACED = re.compile(r"\**~~[^~]+~~\**\s*(?:→|->|=>)(.*)")
 _STRUCK = re.compile(r"~~[^~]+~~\s*(?:$|[^\w\s]|(?=\w{1,12}\W*$))")
@@ -101,7 +102,7 @@ def classify(title: str, words: Vocabulary) -> Reading:
         return head
     # In "Next steps - phase 2 complete" and "Known issues (2 resolved)", something else is done.
     is_aside = head.kind in OPEN_KINDS and head.is_sure and len(segments) > 1
-    is_aside = is_aside and any(char.isdigit() for char in segments[-1].split("20")[0])
+    is_aside = is_aside and any(char.isdigit() for char in _YEAR.split(segments[-1])[0])
     if not is_aside and _says_done(title, segments, words):
         return Reading(Kind.HISTORY, True, "finished")
     for segment in segments[1:]:
