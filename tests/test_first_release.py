@@ -1,0 +1,49 @@
+"""What the first release stored and promised. It wrote these fixtures: never write them again."""
+
+import shutil
+
+from helpers import ROOT, read_tree, rebank, write_tree
+from rebank.store.config_file import load_config
+from rebank.store.project import Folder
+from test_surface import surface
+
+FIXTURES = ROOT / "fixtures"
+
+
+def test_its_surface_is_still_there():
+    assert set((FIXTURES / "surface-v1.txt").read_text("utf-8").splitlines()) <= set(surface())
+
+
+def test_its_library_examples_run(tmp_path, monkeypatch):
+    write_tree(tmp_path / "shop", read_tree(FIXTURES / "bloated/input"))
+    monkeypatch.chdir(tmp_path)
+    exec((FIXTURES / "library-v1.txt").read_text("utf-8"), {})
+    assert (tmp_path / "copy/.ai/story/2026-06-01-keep-utc.md").exists()
+
+
+def test_its_configuration_opens_whole():
+    config = load_config(Folder(FIXTURES / "config-v1"))
+    active, hot = config.caps["active"], config.tiers["hot"]
+    assert (active.limit, active.unit, active.lines) == (12000, "bytes", 100)
+    assert (hot.file, hot.total, hot.unit) == (40000, 90000, "chars")
+    assert config.caps["roadmap"].limit == 30000
+    assert config.words.has("Työn alla", "focus") and config.words.has("Tehty", "history")
+    assert (config.date_order, config.preset, config.log_days) == ("dmy", "pi", 30)
+    assert (config.disable, config.machine_owned) == ({"undated-decision"}, ("growth_*",))
+    assert config.log_archive == "archives/memory"
+
+
+def test_its_tidy_plan_applies(tmp_path):
+    stored = FIXTURES / "tidy-plan-v1"
+    shutil.copytree(stored / "project", tmp_path, dirs_exist_ok=True)
+    assert rebank("tidy", tmp_path, "--apply", stored / "plan.yaml", "--yes").exit_code == 0
+    after, expected = read_tree(tmp_path), read_tree(stored / "applied")
+    assert after.keys() == expected.keys()
+    assert all(after[name] == expected[name] for name in ("MEMORY.md", "AGENTS.md"))
+
+
+def test_its_archived_entries_come_back(tmp_path):
+    shutil.copytree(FIXTURES / "tidy-plan-v1/applied", tmp_path, dirs_exist_ok=True)
+    name = "the-code-freeze-lasts-until-2026"
+    assert rebank("restore", "-C", tmp_path, name, "--yes").exit_code == 0
+    assert b"- The code freeze lasts until 2026-03-01.\n" in (tmp_path / "MEMORY.md").read_bytes()
