@@ -9,9 +9,9 @@ from ruamel.yaml import YAML
 
 from helpers import ROOT
 from rebank.errors import InputError
-from rebank.layouts.caps import Cap
 from rebank.store import config_file
 from rebank.store.project import Memory
+from rebank.text.caps import Cap
 
 SCHEMA = json.loads((ROOT / "schemas/config.v1.schema.json").read_text("utf-8"))
 

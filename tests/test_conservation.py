@@ -8,7 +8,7 @@ import pytest
 from faults import BANK, DECISION, MIGRATE
 from helpers import TODAY, read_tree, rebank, write_tree
 from rebank.conservation import missing_lines
-from rebank.layouts import decision_file
+from rebank.formats import decision_file
 from rebank.model import DateSource, Decision, MissingLine
 from rebank.writers import v3 as writer
 

@@ -44,7 +44,7 @@ def compacted(files, **options):
 def opened(files):
     project = loading.open_project(files)
     loaded = loading.load(project, project.banks)
-    return loaded.bank, loading.make_job(project, loaded, TODAY)
+    return loaded.bank, loading.make_context(project, loaded, TODAY)
 
 
 @languages

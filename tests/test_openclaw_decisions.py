@@ -22,11 +22,11 @@ def lifted(text, path=LOG):
     """The decisions and the rest of a log, once no line is lost and no more can be lifted."""
     project = loading.open_project({"MEMORY.md": "# Memory\n", path: text})
     loaded = loading.load(project, project.banks)
-    job = loading.make_job(project, loaded, TODAY)
-    bank = lift_marked(loaded.bank, job)
-    files = in_place.write(file_retired(name_decisions(bank, job), job))
+    context = loading.make_context(project, loaded, TODAY)
+    bank = lift_marked(loaded.bank, context)
+    files = in_place.write(file_retired(name_decisions(bank, context), context))
     assert conservation.missing_lines(loaded.snapshot.files, files) == []
-    assert lift_marked(bank, job).decisions == bank.decisions
+    assert lift_marked(bank, context).decisions == bank.decisions
     return bank.decisions, bank.document(path).text
 
 

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from helpers import ROOT, rebank, write_tree
 from hook_helpers import DECISION, context, edit, healthy_bank, start, write
 from rebank import __version__
-from rebank.layouts import v3
+from rebank.formats import v3
 
 PLUGIN = ROOT / "plugin"
 HOOKS = json.loads((PLUGIN / "hooks/hooks.json").read_text("utf-8"))["hooks"]

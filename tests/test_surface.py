@@ -24,7 +24,9 @@ def library_lines():
             yield f"{name}({value.__base__.__name__})"
         elif dataclasses.is_dataclass(value):
             fields = [field.name for field in dataclasses.fields(value)]
-            yield from (f"{name}.{field} is field {n}" for n, field in enumerate(fields))
+            yield from (
+                f"{name}.{field} is field {n}" for n, field in enumerate(fields) if field[0] != "_"
+            )
             yield from (f"{name}.{x}" for x in vars(value) if x[0] != "_" and x not in fields)
         else:
             for n, parameter in enumerate(inspect.signature(value).parameters.values()):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from helpers import ROOT
-from rebank.layouts import wording
-from rebank.text import blocks
+from rebank.formats import wording
+from rebank.text import block_starts, blocks
 from rebank.text.dates import read_opener
 from rebank.text.kinds import classify
 from rebank.text.links import relink
@@ -49,7 +49,8 @@ def test_every_line_belongs_to_exactly_one_node(text):
 @given(st.lists(st.sampled_from(["- a", "- [x] b", "- 12 c", "- 1. d", "", "  - e"]), min_size=1))
 def test_the_shortcut_for_flat_lists_agrees_with_the_parser(lines):
     text = "\n".join(lines) + "\n"
-    assert blocks._flat_list(text.splitlines(keepends=True)) in (None, blocks._parsed(text))
+    starts = block_starts.block_starts(text, text.splitlines(keepends=True), False)
+    assert starts == block_starts._parsed(text)
 
 
 HEADINGS = {

@@ -21,7 +21,7 @@ from memories import (
     tidy_all,
     two_hundred,
 )
-from rebank.layouts import agents
+from rebank.agents import files as agents
 from rebank.operations.restore import list_archived, restore
 from rebank.operations.tidy import approve, plan_tidy, propose_tidy
 

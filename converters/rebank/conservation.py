@@ -17,7 +17,7 @@ from rebank.model import MissingLine
 
 Tree = Mapping[str, bytes]
 
-_HEADING = re.compile(r"#{1,6}(?=\s|$)")
+_HEADING = re.compile(r"#{1,6}(?=\s|$)|#{2,6}(?=[^\W\d_])")
 _BULLET = re.compile(r"^[*+](?=\s|$)")
 _RULE = re.compile(r"(?:[-*_] ?){3,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)[-|: ]+")

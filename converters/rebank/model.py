@@ -7,10 +7,10 @@ start at 1.
 from __future__ import annotations
 
 import datetime
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class Role(StrEnum):
@@ -74,18 +74,108 @@ class Origin:
     encoding: str
 
 
+class Stamp(NamedTuple):
+    """A date as it was written, and its offsets in its line.
+
+    `precision` is "day", "month", "no year", "ambiguous" or "placeholder". A plain stamp is a
+    whole date in three parts with nothing more, so a `Date:` line can stand for it.
+    """
+
+    date: datetime.date | None
+    start: int
+    end: int
+    precision: str = "day"
+    time: str = ""
+    is_plain: bool = True
+    is_range: bool = False
+    day_first: datetime.date | None = None  # An ambiguous date, read with its day first.
+
+    @property
+    def moment(self) -> str:
+        """A key that sorts stamps by time. It is empty if the stamp cannot be placed."""
+        is_placed = self.date and self.precision != "no year"
+        return f"{self.date} {self.time}".rstrip() if is_placed else ""
+
+    def settled(self, order: str | None) -> Stamp:
+        """The stamp once a bank's order, "dmy" or "mdy", is known."""
+        if not (order and (date := self.day_first)):
+            return self
+        date = date if order == "dmy" else date.replace(month=date.day, day=date.month)
+        return self._replace(date=date, precision="day")
+
+
+class Link(NamedTuple):
+    """A local link. `suffix` is its `#fragment` or `:line`; the offsets cover both parts."""
+
+    target: str
+    suffix: str
+    start: int
+    end: int
+
+
+class BlockKind(StrEnum):
+    """A block's syntax."""
+
+    PARAGRAPH = "paragraph"
+    LABEL = "label"  # A bold label or a timestamp that opens a line, and heads what follows it.
+    ITEM = "item"
+    TABLE = "table"  # Its own text is its head, and its children are its rows.
+    ROW = "row"
+    FENCE = "fence"
+    QUOTE = "quote"
+    COMMENT = "comment"
+    HTML = "html"
+    RULE = "rule"
+    DEFINITION = "definition"  # Of links or footnotes.
+    FRONT_MATTER = "front matter"
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A paragraph, list item, table, fence, quote or rule. Its own text precedes its children."""
+    """A piece of a section: its own lines, the blocks below it, and what its first line says.
 
-    kind: str
+    `text` includes the blank lines after it. `path` and `line` say where that text was read.
+    """
+
+    kind: BlockKind
     text: str
-    line: int
+    line: int = 1
     children: tuple[Block, ...] = ()
+    path: str = ""
+    marks: str = ""  # The comments directly above it. They open `text`, and move with it.
+    marker: str = ""  # "-", "1." and the like.
+    checkbox: str = ""  # "[ ]", "[x]", or another sign in brackets.
+    opening: str = ""  # The first line, without marks, indentation, marker and checkbox.
+    label: str = ""  # Of `**Label:** value` or `Label: value`.
+    value: str = ""  # The opening without its label and without a date that leads it.
+    date: Stamp | None = None  # One that the opening states, and does not merely mention.
+    date_leads: bool = False
+    links: tuple[Link, ...] = ()
 
     @property
     def source(self) -> str:
-        return self.text + "".join(child.source for child in self.children)
+        """Its text and that of the blocks below it."""
+        return "".join([block.text for block in self.walk()]) if self.children else self.text
+
+    @property
+    def span(self) -> Span:
+        """Its own lines, without the blank ones at either end."""
+        text = self.text
+        first = self.line + text.count("\n", 0, len(text) - len(text.lstrip()))
+        return Span(self.path, first, max(first, self.line + text.rstrip().count("\n")))
+
+    @property
+    def is_frame(self) -> bool:
+        """Whether it says nothing by itself, as a table's head, and goes where its children go."""
+        is_bare = self.kind is BlockKind.LABEL and not self.value and self.text.count("\n") < 4
+        return bool(self.children) and (is_bare or self.kind is BlockKind.TABLE)
+
+    def walk(self) -> Iterator[Block]:
+        """This block and all below it, in the order of the file."""
+        stack = [self]
+        while stack:
+            yield (block := stack.pop())
+            stack += block.children[::-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +187,8 @@ class Section:
     children: tuple[Section, ...] = ()
     level: int = 0
     line: int = 1
+    path: str = field(default="", compare=False)  # The file that it was read from.
+    _cut: tuple[str, tuple[Block, ...]] | None = field(default=None, compare=False, repr=False)
 
     @property
     def title(self) -> str:
@@ -112,12 +204,32 @@ class Section:
     def source(self) -> str:
         return "".join([part for s in self.walk() for part in (s.heading, s.text)])
 
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """Its own text as blocks. They are cut once, and only if they are asked for."""
+        if self._cut and self._cut[0] is self.text:
+            return self._cut[1]
+        from rebank.text.blocks import parse_blocks
+
+        blocks = parse_blocks(self.text, self.text_line, self.path)
+        object.__setattr__(self, "_cut", (self.text, blocks))
+        return blocks
+
+    def with_blocks(self, blocks: Iterable[Block]) -> Section:
+        """The section with other blocks. Each keeps the place at which it was read."""
+        blocks = tuple(blocks)
+        text = "".join([block.source for block in blocks])
+        return replace(self, text=text, _cut=(text, blocks))
+
     def walk(self) -> Iterator[Section]:
         """This section and all below it, in the order of the file."""
         stack = [self]
         while stack:
             yield (section := stack.pop())
             stack += section.children[::-1]
+
+
+Node = Section | Block
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +245,10 @@ class Document:
     @property
     def text(self) -> str:
         return self.root.source
+
+    def blocks(self) -> Iterator[Block]:
+        """Every block at any depth, in the order of the file."""
+        return (each for s in self.root.walk() for block in s.blocks for each in block.walk())
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,9 +274,36 @@ class Note:
     line: int | None = None
 
 
+class Place(StrEnum):
+    """Where a block can go. Each format has some of these, and knows their paths."""
+
+    ACTIVE = "active"  # The live file that is being compacted: the active context, or MEMORY.md.
+    ROADMAP = "roadmap"
+    RULES = "rules"
+    DECISION = "decision"
+    REFERENCE = "reference"  # A file that is read on demand: the backlog, or a topic file.
+    ARCHIVE = "archive"
+
+
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """Where a section went, and why."""
+    """A judge's word on one block: where it goes, why, and how sure that is, from 0 to 1.
+
+    A section as the node stands for its heading and all of its own text, which need not be cut.
+    `above` are the sections and blocks that the node stands under, from the root down.
+    """
+
+    node: Node
+    above: tuple[Node, ...] = field(repr=False)
+    place: Place
+    reason: str
+    confidence: float = 1.0
+    kind: str = "unknown"  # What the judge takes it for: "focus", "history" and the like.
+
+
+@dataclass(frozen=True, slots=True)
+class SectionPlacement:
+    """Where a section went, and why: the placements of its blocks, in short."""
 
     path: str
     title: str
@@ -178,12 +321,17 @@ class Bank:
     decisions: tuple[Decision, ...] = ()
     folder: str = ""
     notes: tuple[Note, ...] = ()
-    placements: tuple[Placement, ...] = ()
+    placements: tuple[SectionPlacement, ...] = ()
+    judged: tuple[Placement, ...] = field(default=(), repr=False)  # Of the compacted files.
 
     def document(self, path: str) -> Document | None:
         """The document at a path, if there is one."""
         found = (d for d in self.documents if d.path == path and d.role is not Role.RETIRED)
         return next(found, None)
+
+    def find(self, role: Role) -> Document | None:
+        """The first document that has a role, if one does."""
+        return next((document for document in self.documents if document.role is role), None)
 
 
 class Files(Protocol):
@@ -230,12 +378,13 @@ class Plan:
     repeats: tuple[str, ...] = ()  # Sources whose text the bank may hold already.
     encoding: str | None = None
     notes: tuple[Note, ...] = ()
-    placements: tuple[Placement, ...] = ()
+    placements: tuple[SectionPlacement, ...] = ()
     decisions: tuple[Decision, ...] = field(default=(), repr=False)
     tokens_before: int = 0
     tokens_after: int = 0
     lines_checked: int = 0
     masks: Mapping[str, int] = field(default_factory=dict)  # For private text from elsewhere.
+    judged: tuple[Placement, ...] = field(default=(), repr=False)  # Of the compacted files.
 
     @property
     def is_empty(self) -> bool:

@@ -1,7 +1,7 @@
 """Healthy banks for the doctor's tests to spoil."""
 
 from helpers import TODAY
-from rebank.layouts import v3, wording
+from rebank.formats import v3, wording
 from rebank.operations.diagnose import diagnose
 
 HEALTHY = {

@@ -15,7 +15,7 @@ from doctor_banks import (
 
 from helpers import migrated, write_tree
 from rebank.errors import InputError
-from rebank.layouts import v3, wording
+from rebank.formats import v3, wording
 from rebank.operations.diagnose import diagnose
 
 V1_ORDER = "# Agents\n\nAfter EVERY task, no matter how small, update the files in .ai/.\n"

@@ -113,7 +113,7 @@ def test_a_healthy_bank_needs_no_heavy_import(tmp_path):
     assert result.returncode == 0 and "click" in imported
     heavy = {"rich", "markdown_it", "ruamel", "dateutil", "filelock", "tokenizers", "subprocess"}
     assert not imported & heavy
-    assert {name for name in imported if name.startswith("rebank.passes.")} <= {"rebank.passes.job"}
+    assert not [name for name in imported if name.startswith("rebank.passes.")]
 
 
 def test_every_rule_has_an_entry_in_the_docs():

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import indexed, openclaw, sectioned
+from rebank.formats import indexed, openclaw, sectioned
 
 _EVERY_FORMAT = (
     *("over_cap", "tier_over_cap", "truncated", "second_bank"),

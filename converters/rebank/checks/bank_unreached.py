@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rebank.agents import files as agents
 from rebank.checks.findings import Finding, Severity
 from rebank.checks.subject import Subject
-from rebank.layouts import agents, cline
+from rebank.formats import cline
 
 
 def check(subject: Subject) -> Iterator[Finding]:

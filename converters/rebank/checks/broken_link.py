@@ -8,7 +8,7 @@ from functools import cache
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import indexed, openclaw
+from rebank.formats import indexed, openclaw
 from rebank.model import Role
 from rebank.text.links import local_links, resolve
 

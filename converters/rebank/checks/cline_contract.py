@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rebank.agents.orders import whole_bank_order
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.orders import whole_bank_order
 from rebank.model import Role
 
 

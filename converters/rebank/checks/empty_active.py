@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.content import says_nothing
+from rebank.formats.content import says_nothing
 from rebank.model import Role
 
 

@@ -9,7 +9,7 @@ from rebank.checks.broken_link import broken_links
 from rebank.checks.findings import Finding
 from rebank.checks.orphan import file_key, named_files
 from rebank.checks.subject import Subject
-from rebank.layouts.openclaw import LESSON_FOLDERS, LESSON_INDEX, is_lesson_index
+from rebank.formats.openclaw import LESSON_FOLDERS, LESSON_INDEX, is_lesson_index
 from rebank.model import Role
 from rebank.text.scan import prose_lines_with
 

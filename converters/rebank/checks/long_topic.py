@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.openclaw import GENERAL_LESSONS, TOPIC_LINES
+from rebank.formats.openclaw import GENERAL_LESSONS, TOPIC_LINES
 from rebank.model import Role
 from rebank.text.kinds import KEEP
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rebank.agents import files as agents
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import agents, v3
+from rebank.formats import v3
 
 
 def check(subject: Subject) -> Iterator[Finding]:

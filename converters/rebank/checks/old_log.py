@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.openclaw import log_day
+from rebank.formats.openclaw import log_day
 from rebank.model import Role
 
 

@@ -11,7 +11,7 @@ from rebank.model import Role, Section
 
 _WORD = re.compile(r"[^\W\d_][^\W_]*")
 _HAN_OR_KANA = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-_FIX = "Say what it is about and how it ended, such as “Backup job: moved to 03:00”."
+_FIX = "Say what it is about and how it ended, such as “Backup context: moved to 03:00”."
 
 
 def check(subject: Subject) -> Iterator[Finding]:

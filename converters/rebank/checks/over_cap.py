@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from rebank.checks.findings import Finding
 from rebank.checks.sizes import excess
 from rebank.checks.subject import FileSize, Subject
-from rebank.layouts import discovery, openclaw
-from rebank.layouts.caps import Cap
-from rebank.layouts.loading import within
+from rebank.formats import discovery, openclaw
+from rebank.formats.loading import within
 from rebank.model import Role
+from rebank.text.caps import Cap
 
 _CODES = {Role.DECISION: "decision-over-cap", Role.LOG: "large-log"}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.wording import MOVED_OUT
+from rebank.formats.wording import MOVED_OUT
 from rebank.model import Role
 from rebank.text.scan import prose_lines_with
 from rebank.text.sentences import without_marker

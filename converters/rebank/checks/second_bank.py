@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import cline, discovery
-from rebank.layouts.location import Location
+from rebank.formats import cline, discovery
+from rebank.formats.location import Location
 from rebank.model import Role
 
 

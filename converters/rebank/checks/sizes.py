@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from rebank.checks.subject import FileSize
-from rebank.layouts import sectioned
-from rebank.layouts.caps import UNIT_NAMES, UNITS
-from rebank.layouts.config import Config
-from rebank.layouts.limits import cap_of, system_unit
-from rebank.layouts.location import Location
+from rebank.config import Config
+from rebank.formats import sectioned
+from rebank.formats.limits import cap_of, system_unit
+from rebank.formats.location import Location
 from rebank.model import Role
+from rebank.text.caps import UNIT_NAMES, UNITS
 
 
 def measure(location: Location, stored: Mapping[str, str], config: Config) -> Iterator[FileSize]:

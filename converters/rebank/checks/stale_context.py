@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import openclaw
+from rebank.formats import openclaw
 from rebank.model import Role
 from rebank.text.scan import phrases, prose_lines_with, stems
 

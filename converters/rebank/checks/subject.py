@@ -6,9 +6,9 @@ import datetime
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from rebank.layouts.config import Config
-from rebank.layouts.loading import Start
-from rebank.layouts.location import Location
+from rebank.config import Config
+from rebank.formats.loading import Start
+from rebank.formats.location import Location
 from rebank.model import Bank, Document, Role
 
 

@@ -14,7 +14,7 @@ _FIX = "Run `rebank tidy` to choose entries to merge or archive."
 def check(subject: Subject) -> Iterator[Finding]:
     if not subject.config.tiers:
         return
-    from rebank.layouts.sizes import tier_usages
+    from rebank.formats.sizes import tier_usages
 
     for usage in tier_usages(subject.bank, subject.config):
         if usage.size > usage.limit:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import indexed, openclaw
+from rebank.formats import indexed, openclaw
 
 _FIXES = {
     openclaw.FORMAT: "Run `rebank compact`, or move detail into files that are read on demand.",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts import indexed, v3
+from rebank.formats import indexed, v3
 from rebank.model import Role
 from rebank.text.scan import phrases, prose_lines_with, stems
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.decision_file import UNKNOWN_DATE, parse_day
+from rebank.formats.decision_file import UNKNOWN_DATE, parse_day
 
 
 def check(subject: Subject) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from rebank.checks.subject import Subject
-from rebank.layouts import openclaw
+from rebank.formats import openclaw
 from rebank.model import Role
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from rebank.agents.files import AGENTS
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.layouts.agents import AGENTS
 from rebank.text.outline import outline
 from rebank.text.scan import phrases
 

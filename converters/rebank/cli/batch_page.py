@@ -18,7 +18,7 @@ from typing import IO
 from rebank.cli.batch_summary import short, tally
 from rebank.cli.output import count, safe
 from rebank.errors import WriteError
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.operations.batch.results import STATUSES, BatchResult, Totals
 
 _CHARTED = 12

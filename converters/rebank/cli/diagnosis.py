@@ -11,10 +11,10 @@ from itertools import groupby
 from rebank.checks.findings import Finding
 from rebank.checks.subject import FileSize
 from rebank.cli.output import bar, columns_of, count, echo, echo_fitted, echo_wrapped, some, width
-from rebank.layouts.caps import UNIT_NAMES
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.model import Role
 from rebank.operations.diagnose import Diagnosis
+from rebank.text.caps import UNIT_NAMES
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _SHOWN = 10  # Findings of one rule. Credentials are all shown.

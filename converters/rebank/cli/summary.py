@@ -9,8 +9,8 @@ from itertools import groupby
 
 from rebank.cli.output import bar, count, echo, echo_notes, echo_wrapped, some, width
 from rebank.errors import InputError
-from rebank.layouts import v3
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats import v3
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.model import Plan
 from rebank.text.encoding import decode, split_lines
 

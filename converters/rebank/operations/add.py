@@ -7,7 +7,7 @@ import os
 import re
 from dataclasses import replace
 
-from rebank.layouts.decision_file import parse_day
+from rebank.formats.decision_file import parse_day
 from rebank.model import Decision, Plan
 from rebank.operations import load as loading
 from rebank.operations.apply import apply, writing
@@ -33,13 +33,15 @@ def plan_addition(
     opened = loading.open_project(project, encoding)
     require_whole(opened)
     loaded = loading.load(opened, [loading.main_bank(opened)])
-    job = loading.make_job(opened, loaded, date)
-    new = Decision(" ".join(title.split()), trim(with_newlines(text)), job.today)
+    context = loading.make_context(opened, loaded, date)
+    new = Decision(" ".join(title.split()), trim(with_newlines(text)), context.today)
     for old in with_embedded(opened, loaded, None).decisions:
         if (old.title, old.text, old.date) == (new.title, new.text, new.date):
             plan = make_plan(opened, "add", loaded, loaded.bank, loaded.snapshot.files)
             return replace(plan, decisions=(old,))
-    bank = with_new_decisions(replace(loaded.bank, decisions=(*loaded.bank.decisions, new)), job)
+    bank = with_new_decisions(
+        replace(loaded.bank, decisions=(*loaded.bank.decisions, new)), context
+    )
     plan = make_plan(opened, "add", loaded, bank, in_place.write(bank))
     return replace(plan, decisions=plan.decisions or (new,))
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from rebank import conservation
 from rebank.errors import InputError, WriteError
-from rebank.layouts.location import is_markdown
 from rebank.model import Note, Plan
 from rebank.store import git, journal, recovery
 from rebank.store.agent_lock import agent_locks
@@ -17,6 +16,7 @@ from rebank.store.commit import commit, mode_of, reversal
 from rebank.store.lock import locked
 from rebank.store.project import Folder
 from rebank.store.transaction import Transaction
+from rebank.text.paths import is_markdown
 
 
 class Undoing(NamedTuple):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import datetime
 from collections.abc import Collection
 
+from rebank.context import Context
 from rebank.errors import InputError
-from rebank.layouts import discovery, indexed, openclaw, sectioned
+from rebank.formats import discovery, indexed, openclaw, sectioned
 from rebank.model import Bank, Plan
 from rebank.operations import load as loading
 from rebank.operations.load import Project, Source
@@ -17,7 +18,6 @@ from rebank.passes.compact import compact, over_cap
 from rebank.passes.decisions.dating import date_decisions, undated_sources
 from rebank.passes.decisions.lift import lift_decisions
 from rebank.passes.decisions.naming import name_decisions
-from rebank.passes.job import Job
 from rebank.passes.relink import relink_decisions
 from rebank.store import git
 from rebank.writers import in_place
@@ -58,29 +58,31 @@ def plan_compaction(
             "and no archive. `rebank migrate --compact` moves it to v3 and compacts it."
         )
     loaded = loading.load(opened, [location])
-    job = loading.make_job(opened, loaded, date, date_order)
-    bank = compacted(opened, loaded.bank, job, has_story=job.was_v3)
-    bank = file_retired(follow_anchors(name_decisions(bank, job), job), job)
-    bank = report_caps(bank, job, was_compacted=True)
+    context = loading.make_context(opened, loaded, date, date_order)
+    bank = compacted(opened, loaded.bank, context, has_story=context.was_v3)
+    bank = file_retired(follow_anchors(name_decisions(bank, context), context), context)
+    bank = report_caps(bank, context, was_compacted=True)
     return make_plan(opened, "compact", loaded, bank, in_place.write(bank))
 
 
-def compacted(project: Project, bank: Bank, job: Job, has_story: bool = True) -> Bank:
+def compacted(project: Project, bank: Bank, context: Context, has_story: bool = True) -> Bank:
     """A bank within its caps. In v3, settled decisions leave an overlong file first."""
-    if job.was_v3 and not job.moves:
-        bank = with_decisions_lifted(project, bank, job, over_cap(bank, job))
-        bank = relink_decisions(bank, job)
-    return compact(bank, job, has_story)
+    if context.was_v3 and not context.moves:
+        bank = with_decisions_lifted(project, bank, context, over_cap(bank, context))
+        bank = relink_decisions(bank, context)
+    return compact(bank, context, has_story)
 
 
-def with_decisions_lifted(project: Project, bank: Bank, job: Job, paths: Collection[str]) -> Bank:
+def with_decisions_lifted(
+    project: Project, bank: Bank, context: Context, paths: Collection[str]
+) -> Bank:
     """A bank with the decisions of these documents taken out and dated."""
     sources = {
         document.path: document.text
         for document in reversed(bank.documents)
         if document.path in paths
     }
-    bank = lift_decisions(bank, job, paths)
+    bank = lift_decisions(bank, context, paths)
     undated = undated_sources(bank) if project.root else ()
     return date_decisions(
         bank, {path: git.line_dates(project.root, path) for path in undated}, sources

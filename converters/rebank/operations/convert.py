@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from rebank import conservation
 from rebank.errors import ConflictError, InputError
-from rebank.layouts import cline, discovery, openclaw, v3
-from rebank.layouts.location import Location
+from rebank.formats import cline, discovery, openclaw, v3
+from rebank.formats.location import Location
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.apply import apply, make_folder, privacy_masks, writing
@@ -121,19 +121,23 @@ def _at_v3_paths(
     if bank.format in discovery.IN_PLACE:
         bank = replace(bank, documents=tuple(_in_v3_role(d, bank.format) for d in bank.documents))
     incoming = () if bank.folder == v3.FOLDER else loaded.snapshot.files
-    job = loading.make_job(
+    context = loading.make_context(
         project, Loaded(bank, loaded.snapshot), date, date_order, destinations(bank, incoming)
     )
-    job = replace(job, untouchable=(), was_v3=bank.format == "v3")
+    context = replace(context, untouchable=(), was_v3=bank.format == "v3")
     if bank.format == openclaw.FORMAT:
         from rebank.passes.openclaw.decisions import lift_marked
 
-        bank = lift_marked(bank, job)
-    bank = to_v3(project, bank, job, keeps_cline=False, is_repeat=False)
+        bank = lift_marked(bank, context)
+    bank = to_v3(project, bank, context, keeps_cline=False, is_repeat=False)
     if to != "v3":
-        return file_retired(bank, job)  # A log has no cap, so no decision is cut into parts.
-    job = replace(job, known={path for path in job.known if not path.startswith(v3.STORY)})
-    return report_caps(finished(add_contract(bank, job, False), job), job, was_compacted=False)
+        return file_retired(bank, context)  # A log has no cap, so no decision is cut into parts.
+    context = replace(
+        context, known={path for path in context.known if not path.startswith(v3.STORY)}
+    )
+    return report_caps(
+        finished(add_contract(bank, context, False), context), context, was_compacted=False
+    )
 
 
 def _one_file_each(bank: Bank) -> dict[str, bytes]:

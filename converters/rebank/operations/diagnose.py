@@ -14,10 +14,9 @@ from rebank.checks import run_checks
 from rebank.checks.findings import CODES, SEVERITIES, Finding, Severity
 from rebank.checks.sizes import measure
 from rebank.checks.subject import FileSize, Subject
+from rebank.config import CONFIG_FILE
 from rebank.errors import InputError
-from rebank.layouts import discovery, indexed, loading, openclaw
-from rebank.layouts.caps import estimate_tokens
-from rebank.layouts.config import CONFIG_FILE
+from rebank.formats import discovery, indexed, loading, openclaw
 from rebank.model import Bank, Role, Snapshot, Tier
 from rebank.operations.load import Project, Source, main_bank, open_project
 from rebank.operations.reports import Report, report
@@ -25,6 +24,7 @@ from rebank.readers import READERS
 from rebank.readers.files import read_text
 from rebank.store.project import PRIVATE, Folder
 from rebank.store.worktree import Worktree
+from rebank.text.caps import estimate_tokens
 from rebank.text.secrets import find_secrets, hide, mark_of
 
 if TYPE_CHECKING:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rebank.layouts import openclaw, v3
+from rebank.context import Context
+from rebank.formats import openclaw, v3
 from rebank.model import Bank, Decision, Role
 from rebank.operations.compact import with_decisions_lifted
 from rebank.operations.load import Project
-from rebank.passes.job import Job
 from rebank.passes.unpack import unpack_stories
 
 
-def embedded_decisions(project: Project, bank: Bank, job: Job) -> tuple[Decision, ...]:
+def embedded_decisions(project: Project, bank: Bank, context: Context) -> tuple[Decision, ...]:
     """Those that a migration would give a file. The documents are not changed."""
     bare = unpack_stories(replace(bank, decisions=()))
     if bank.format == openclaw.FORMAT:
         from rebank.passes.openclaw.decisions import lift_marked
 
-        return lift_marked(bare, job).decisions
+        return lift_marked(bare, context).decisions
     roles = [Role.STORY] if bank.format in ("v3", "story") else [Role.STORY, *v3.PATHS]
     paths = [d.path for d in bare.documents if d.role in roles and d.path != v3.RULES]
-    return with_decisions_lifted(project, bare, job, paths).decisions
+    return with_decisions_lifted(project, bare, context, paths).decisions

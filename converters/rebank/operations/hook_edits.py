@@ -11,8 +11,8 @@ from rebank.checks import over_cap
 from rebank.checks.findings import Finding
 from rebank.checks.sizes import measure
 from rebank.checks.subject import Subject
-from rebank.layouts.limits import cap_of
-from rebank.layouts.location import Location
+from rebank.formats.limits import cap_of
+from rebank.formats.location import Location
 from rebank.model import Bank, Role, Snapshot
 from rebank.operations import hook_messages
 from rebank.operations.hook_input import Edit

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rebank.checks.findings import CODES, Finding
-from rebank.layouts import cline, discovery
+from rebank.formats import cline, discovery
 from rebank.text.secrets import find_secrets, hide, mark_of
 
 if TYPE_CHECKING:

@@ -49,7 +49,7 @@ def after_edit(data: bytes) -> list[str]:
 
 def _may_be_watched(path: PurePath) -> bool:
     """By its name alone: whether a file can have a cap or hold decisions in some format."""
-    from rebank.layouts import cline, openclaw, sectioned, v3
+    from rebank.formats import cline, openclaw, sectioned, v3
 
     return (
         v3.FOLDER in path.parts
@@ -62,8 +62,8 @@ def _may_be_watched(path: PurePath) -> bool:
 
 def _project_of(path: PurePath, working: str | None) -> str:
     """The folder from which discovery finds a file's bank. An agent also edits outside its own."""
-    from rebank.layouts import cline, sectioned
-    from rebank.layouts.location import MEMORY_FOLDERS
+    from rebank.formats import cline, sectioned
+    from rebank.formats.location import MEMORY_FOLDERS
 
     folder = path.parent
     root = _marked_project(str(folder))

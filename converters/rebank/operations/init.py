@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from rebank.agents import files as agents
+from rebank.edits import appended
 from rebank.errors import InputError
-from rebank.layouts import agents, discovery, openclaw, sectioned, v3, wording
-from rebank.layouts.location import Location
+from rebank.formats import discovery, openclaw, sectioned, v3, wording
+from rebank.formats.location import Location
 from rebank.model import Bank, Plan
 from rebank.operations import load as loading
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.planning import make_plan, require_whole
 from rebank.passes.instructions.contract import add_contract
 from rebank.passes.instructions.pointer_files import add_pointer_files
-from rebank.passes.job import appended
 from rebank.passes.openclaw.start import add_tiers
 from rebank.writers import in_place
 from rebank.writers import v3 as v3_writer
@@ -48,16 +49,16 @@ def _v3(project: Project, legacy_pointers: bool) -> tuple[Loaded, Bank, dict[str
     own = Location("v3", v3.FOLDER, v3.roles_in(project.files.paths))
     loaded = loading.load(project, [own], project.instruction_files)
     _require_no_other(project, loaded.bank)
-    job = loading.make_job(project, loaded)
+    context = loading.make_context(project, loaded)
     bank = loaded.bank
     for role, path in v3.PATHS.items():
         if role not in own.files.values():
             bank = appended(bank, path, role, "", wording.skeleton(role))
     if legacy_pointers:
-        bank = add_pointer_files(bank, job)
+        bank = add_pointer_files(bank, context)
     # A project that has its contract has had its agents pointed at it too.
-    is_set_up = job.was_v3 and agents.AGENTS in job.known
-    bank = add_contract(bank, job, every_agent=not is_set_up)
+    is_set_up = context.was_v3 and agents.AGENTS in context.known
+    bank = add_contract(bank, context, every_agent=not is_set_up)
     return loaded, bank, v3_writer.write(bank)
 
 
@@ -96,7 +97,7 @@ def _workspace(project: Project) -> tuple[Loaded, Bank, dict[str, bytes]]:
     roles = ((path, openclaw.role_of(path)) for path in sorted(project.files.paths))
     location = Location(openclaw.FORMAT, "", {path: role for path, role in roles if role})
     loaded = loading.load(project, [location])
-    bank = add_tiers(loaded.bank, loading.make_job(project, loaded))
+    bank = add_tiers(loaded.bank, loading.make_context(project, loaded))
     return loaded, bank, in_place.write(bank)
 
 

@@ -9,12 +9,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from rebank.agents import files as agents
+from rebank.config import DATE_ORDERS, Config
+from rebank.context import Context
 from rebank.errors import InputError, NoBankError
-from rebank.layouts import agents, cline, discovery, openclaw, v3
-from rebank.layouts.config import DATE_ORDERS, Config
-from rebank.layouts.location import Location, is_markdown
+from rebank.formats import cline, discovery, openclaw, v3
+from rebank.formats.location import Location
 from rebank.model import Bank, Files, Role, Snapshot
-from rebank.passes.job import Job
 from rebank.readers import READERS
 from rebank.readers.files import read_document
 from rebank.store.config_file import load_config
@@ -22,6 +23,7 @@ from rebank.store.project import Folder, Memory
 from rebank.store.snapshot import mentioning, take_snapshot, unreadable
 from rebank.text.dates import as_day, settle_order
 from rebank.text.links import with_folders
+from rebank.text.paths import is_markdown
 
 # A project's folder, or its files: as a mapping, or from a store such as a git revision.
 Source = str | os.PathLike[str] | Mapping[str, str | bytes] | Files
@@ -158,13 +160,13 @@ def referring_files(
     return {path: Role.OUTSIDE if is_markdown(path) else Role.SETTINGS for path in found}
 
 
-def make_job(
+def make_context(
     project: Project,
     loaded: Loaded,
     date: datetime.date | None = None,
     date_order: str | None = None,
     moves: Mapping[str, str] | None = None,
-) -> Job:
+) -> Context:
     """What the passes need to know. `date` names the archive files, and defaults to today."""
     if date_order not in (None, *DATE_ORDERS):
         raise InputError(f"The date order {date_order!r} is unknown. Use dmy or mdy.")
@@ -173,7 +175,7 @@ def make_job(
     new_paths = [path.rstrip("/") for path in (moves or {}).values()]
     own_paths = [document.path for document in loaded.bank.documents]
     home = project.home
-    return Job(
+    return Context(
         project.config,
         as_day(date) or datetime.date.today(),
         date_order or project.config.date_order or settle_order(texts),

@@ -7,9 +7,11 @@ import os
 from collections.abc import Collection
 from dataclasses import replace
 
+from rebank.context import Context
+from rebank.edits import with_notes
 from rebank.errors import InputError
-from rebank.layouts import cline, discovery, openclaw, v3
-from rebank.layouts.location import Location
+from rebank.formats import cline, discovery, openclaw, v3
+from rebank.formats.location import Location
 from rebank.model import Bank, Note, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.compact import compacted, with_decisions_lifted
@@ -24,7 +26,6 @@ from rebank.passes.instructions.contract import add_contract
 from rebank.passes.instructions.repoint import repoint_paths, report_leftovers
 from rebank.passes.instructions.retire import holds_only_templates, retire_orders
 from rebank.passes.instructions.settings import retire_settings
-from rebank.passes.job import Job, with_notes
 from rebank.passes.known_text import drop_known
 from rebank.passes.place import destinations, place
 from rebank.passes.relink import relink_moved, with_old_targets
@@ -65,7 +66,9 @@ def plan_migration(
     around |= loading.referring_files(opened, moving, {**own, **incoming, **around})
     loaded = loading.load(opened, [*locations, imported] if imported else locations, around)
     loaded = replace(loaded, bank=unpack_stories(loaded.bank))
-    job = loading.make_job(opened, loaded, date, date_order, destinations(loaded.bank, incoming))
+    context = loading.make_context(
+        opened, loaded, date, date_order, destinations(loaded.bank, incoming)
+    )
 
     others = [
         b for b in opened.banks if b is not opened.home and not b.files.keys() & incoming.keys()
@@ -73,57 +76,65 @@ def plan_migration(
     others = [bank for bank in others if bank.format not in discovery.IN_PLACE]
     keeps_cline = not imported and any(bank.format in cline.FORMATS for bank in others)
     has_history = any(path.startswith(v3.STORY) for path in opened.files.paths)
-    repeats = [path for path in job.moves if path in loaded.snapshot.files] if has_history else []
+    repeats = (
+        [path for path in context.moves if path in loaded.snapshot.files] if has_history else []
+    )
 
-    bank = to_v3(opened, loaded.bank, job, keeps_cline, is_repeat=bool(repeats))
+    bank = to_v3(opened, loaded.bank, context, keeps_cline, is_repeat=bool(repeats))
     bank = retire_settings(bank)
-    bank = add_contract(bank, job, every_agent=bool(job.moves) or not job.was_v3)
-    bank = compacted(opened, bank, job) if compact else bank
-    bank = finished(bank, job)
-    bank = report_caps(report_leftovers(bank, job, keeps_cline), job, compact)
+    bank = add_contract(bank, context, every_agent=bool(context.moves) or not context.was_v3)
+    bank = compacted(opened, bank, context) if compact else bank
+    bank = finished(bank, context)
+    bank = report_caps(report_leftovers(bank, context, keeps_cline), context, compact)
     bank = with_notes(bank, map(_other_bank, others))
     files = v3_writer.write(bank)
     if reformat:
         files = reformatted(files, loaded.snapshot.files, opened.config)
-    keep = job.moves if keep_source else ()
+    keep = context.moves if keep_source else ()
     return make_plan(opened, "migrate", loaded, bank, files, keep, repeats)
 
 
-def to_v3(project: Project, bank: Bank, job: Job, keeps_cline: bool, is_repeat: bool) -> Bank:
+def to_v3(
+    project: Project, bank: Bank, context: Context, keeps_cline: bool, is_repeat: bool
+) -> Bank:
     """Every document at its v3 path and every decision on its own, still without a file name."""
     read = bank
-    bank = repair_fences(bank, job.moves)
-    bank = with_decisions_lifted(project, bank, job, holders_of_decisions(bank, job))
-    is_fresh = bool(job.moves) and job.was_v3 and holds_only_templates(_home_part(read, job))
+    bank = repair_fences(bank, context.moves)
+    bank = with_decisions_lifted(project, bank, context, holders_of_decisions(bank, context))
+    is_fresh = (
+        bool(context.moves) and context.was_v3 and holds_only_templates(_home_part(read, context))
+    )
     live = [d.path for d in bank.documents if d.role in v3.PATHS]
-    templates = [path for path in live if path in job.moves or is_fresh or not job.was_v3]
-    bank = retire_orders(bank, job, keeps_cline, templates)
+    templates = [path for path in live if path in context.moves or is_fresh or not context.was_v3]
+    bank = retire_orders(bank, context, keeps_cline, templates)
     if is_repeat:
-        bank = drop_known(bank, job, _home_part(read, job))
-    bank = with_old_targets(bank, relink_moved(bank, job))
-    return place(repoint_paths(bank, job), job)
+        bank = drop_known(bank, context, _home_part(read, context))
+    bank = with_old_targets(bank, relink_moved(bank, context))
+    return place(repoint_paths(bank, context), context)
 
 
-def finished(bank: Bank, job: Job) -> Bank:
+def finished(bank: Bank, context: Context) -> Bank:
     """The last steps before a v3 bank is written."""
-    return file_retired(follow_anchors(name_decisions(bank, job), job), job)
+    return file_retired(follow_anchors(name_decisions(bank, context), context), context)
 
 
-def _home_part(bank: Bank, job: Job) -> Bank:
-    inside = (d for d in bank.documents if d.path.startswith(".ai/") and d.path not in job.moves)
+def _home_part(bank: Bank, context: Context) -> Bank:
+    inside = (
+        d for d in bank.documents if d.path.startswith(".ai/") and d.path not in context.moves
+    )
     return replace(bank, documents=tuple(inside))
 
 
-def holders_of_decisions(bank: Bank, job: Job) -> Collection[str]:
+def holders_of_decisions(bank: Bank, context: Context) -> Collection[str]:
     """A v3 bank's own files, a `rules.md`, and an architecture over its cap all stay whole."""
     paths = []
     for document in bank.documents:
         role = document.role
-        if document.path in job.moves:
+        if document.path in context.moves:
             paths += [document.path] * (role is Role.STORY or role in v3.PATHS)
-        elif role in v3.PATHS and role is not Role.RULES and not job.was_v3:
+        elif role in v3.PATHS and role is not Role.RULES and not context.was_v3:
             paths += [document.path] * (
-                role is not Role.ARCHITECTURE or v3.fits(document, job.config)
+                role is not Role.ARCHITECTURE or v3.fits(document, context.config)
             )
     return paths
 

@@ -6,15 +6,16 @@ import datetime
 import posixpath
 from dataclasses import replace
 
+from rebank.config import Config
+from rebank.context import Context
+from rebank.edits import appended, with_document
 from rebank.errors import InputError
-from rebank.layouts import cline, decision_file, discovery, v3
-from rebank.layouts.config import Config
+from rebank.formats import cline, decision_file, discovery, v3
 from rebank.model import Bank, DateSource, Decision, Role
 from rebank.operations.embedded import embedded_decisions
 from rebank.operations.load import Project
 from rebank.passes.archive import file_retired
 from rebank.passes.decisions.naming import name_decisions
-from rebank.passes.job import Job, appended, with_document
 from rebank.readers.files import unresolved_merge
 from rebank.store.project import Memory, is_plain_path
 from rebank.text.dates import as_day
@@ -23,13 +24,13 @@ from rebank.text.outline import with_text
 from rebank.writers import in_place
 
 
-def native_files(bank: Bank, job: Job | None = None) -> dict[str, bytes]:
+def native_files(bank: Bank, context: Context | None = None) -> dict[str, bytes]:
     """What is unchanged keeps its bytes. A new decision gets a file, or goes to the log's end."""
     if bank.format not in discovery.FORMAT_NAMES or bank.format == "json":
         raise InputError(f"The bank's format {bank.format!r} is unknown. Use v3 for a new bank.")
-    job = job or Job(Config(), datetime.date.today())
+    context = context or Context(Config(), datetime.date.today())
     _require_named_dates(bank)
-    bank = with_new_decisions(_with_edited_entries(bank, job), job)
+    bank = with_new_decisions(_with_edited_entries(bank, context), context)
     paths = [d.path for d in bank.documents] + [d.path for d in bank.decisions if d.path]
     files = in_place.write(bank)
     if len(files) < len(paths):
@@ -42,14 +43,14 @@ def native_files(bank: Bank, job: Job | None = None) -> dict[str, bytes]:
     return files
 
 
-def with_new_decisions(bank: Bank, job: Job) -> Bank:
+def with_new_decisions(bank: Bank, context: Context) -> Bank:
     """Each decision without a path put where the bank's format keeps decisions."""
     bank = replace(bank, decisions=tuple(d if d.path else _tidied(d) for d in bank.decisions))
     new = [decision for decision in bank.decisions if not decision.path]
     if not new:
         return bank
     if bank.format == "v3":
-        return file_retired(name_decisions(bank, job), job)
+        return file_retired(name_decisions(bank, context), context)
     if bank.format in discovery.IN_PLACE:
         name = discovery.FORMAT_NAMES[bank.format]
         raise InputError(f"{name} has no place for a decision. Use `rebank remember`.")
@@ -90,13 +91,13 @@ def _tidied(decision: Decision) -> Decision:
     return replace(decision, title=title, text=text, date=as_day(decision.date))
 
 
-def _with_edited_entries(bank: Bank, job: Job) -> Bank:
+def _with_edited_entries(bank: Bank, context: Context) -> Bank:
     """Leave only decisions that no document holds. An edited entry's old lines are cut out."""
     as_read = tuple(
         with_text(d, original_text(d.origin)) if d.origin else d for d in bank.documents
     )
-    project = Project(Memory({}), job.config, [])
-    found = embedded_decisions(project, replace(bank, documents=as_read), job)
+    project = Project(Memory({}), context.config, [])
+    found = embedded_decisions(project, replace(bank, documents=as_read), context)
     listed = {decision.span: decision for decision in bank.decisions if not decision.path}
     same = {old.span for old in found if _is_same(old, listed.get(old.span))}
     # A document that a program built lists no decisions, and so has removed none.

@@ -6,13 +6,16 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from rebank.agents import files as agents
+from rebank.agents import orders
 from rebank.errors import InputError
-from rebank.layouts import agents, cline, orders
-from rebank.layouts.location import Location, is_markdown, relative_to
+from rebank.formats import cline
+from rebank.formats.location import Location
 from rebank.model import Role
 from rebank.operations.load import Project
 from rebank.text.encoding import decode
 from rebank.text.links import resolve, with_folders
+from rebank.text.paths import is_markdown, relative_to
 
 _NESTED = (agents.AGENTS, *agents.IMPORTERS)
 

@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping
 
 from rebank import conservation
 from rebank.errors import ConflictError, ConservationError
-from rebank.layouts.caps import estimate_tokens
 from rebank.model import Bank, MissingLine, Plan, Role, Tier
 from rebank.operations.load import Loaded, Project
 from rebank.store.recovery import interruptions
 from rebank.store.snapshot import broken_links
+from rebank.text.caps import estimate_tokens
 
 _LINES_SHOWN = 10
 

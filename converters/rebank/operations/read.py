@@ -6,19 +6,20 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
+from rebank.config import Config
+from rebank.edits import with_notes
 from rebank.errors import NoBankError
-from rebank.layouts import cline, discovery, v3
-from rebank.layouts.config import Config
-from rebank.layouts.location import Location, is_markdown
+from rebank.formats import cline, discovery, v3
+from rebank.formats.location import Location
 from rebank.model import Bank, Role
 from rebank.operations import load as loading
 from rebank.operations.embedded import embedded_decisions
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.native import native_files
-from rebank.passes.job import with_notes
 from rebank.readers import export
 from rebank.store.project import Folder, Memory
 from rebank.store.recovery import interruptions
+from rebank.text.paths import is_markdown
 from rebank.writers.export import NAME as EXPORT_NAME
 
 
@@ -45,7 +46,9 @@ def read(source: Source, *, encoding: str | None = None, date_order: str | None 
 def with_embedded(project: Project, loaded: Loaded, date_order: str | None) -> Bank:
     """A bank that also lists the decisions inside its documents."""
     bank = loaded.bank
-    found = embedded_decisions(project, bank, loading.make_job(project, loaded, None, date_order))
+    found = embedded_decisions(
+        project, bank, loading.make_context(project, loaded, None, date_order)
+    )
     return replace(bank, decisions=(*bank.decisions, *found))
 
 

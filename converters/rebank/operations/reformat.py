@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 
 from rebank import conservation
-from rebank.layouts import v3
-from rebank.layouts.config import Config
-from rebank.layouts.location import is_markdown
+from rebank.config import Config
+from rebank.formats import v3
+from rebank.text.paths import is_markdown
 from rebank.writers.reformat import reformat
 
 # Admonitions and math, where indentation means more than mdformat knows.

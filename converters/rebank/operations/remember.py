@@ -8,9 +8,9 @@ import posixpath
 from dataclasses import asdict, dataclass, replace
 
 from rebank.errors import InputError, WriteError
-from rebank.layouts import cline, indexed, openclaw, sectioned, sizes, v3, wording
-from rebank.layouts.entries import Entry, Shape, counted, entries_of, live_documents
-from rebank.layouts.sizes import Usage
+from rebank.formats import cline, indexed, openclaw, sectioned, sizes, v3, wording
+from rebank.formats.entries import Entry, Shape, counted, entries_of, live_documents
+from rebank.formats.sizes import Usage
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations.apply import apply
 from rebank.operations.load import Source
@@ -79,31 +79,33 @@ def plan_remember(
     if kind not in indexed.TYPES:
         raise InputError(f"{kind!r} is no type of memory. Use {', '.join(indexed.TYPES)}.")
     opened = open_memory(project, date, encoding, is_whole=file is not None)
-    bank, job = opened.bank, opened.job
+    bank, context = opened.bank, opened.context
     target = _named_file(opened, file) if file is not None else None
-    entries = entries_of(bank, job.config)
+    entries = entries_of(bank, context.config)
     if target:
-        entries = entries_of(bank, job.config, [target.path]) if bank.document(target.path) else []
-    entry = _chosen(look_up(entries, topic, job.config), entries, topic, text, new)
+        entries = (
+            entries_of(bank, context.config, [target.path]) if bank.document(target.path) else []
+        )
+    entry = _chosen(look_up(entries, topic, context.config), entries, topic, text, new)
     if entry and entry.text and writing.holds(entry, text):
         action, result = "unchanged", bank
     elif entry and bank.document(entry.path):
         name = entry.title if topic == entry.place else topic
-        action, result = "replaced", writing.replaced(bank, job, entry, name, text)
+        action, result = "replaced", writing.replaced(bank, context, entry, name, text)
     elif bank.format == indexed.FORMAT:
-        is_free = entry and entry.path not in job.known and _is_beside_index(bank, entry.path)
+        is_free = entry and entry.path not in context.known and _is_beside_index(bank, entry.path)
         if entry and not is_free:
             raise InputError(f"{entry.path}: not a topic file beside the index. Edit it by hand.")
         path = entry.path if entry else ""
-        action, result = "added", writing.added_topic(bank, job, topic, text, kind, path)
+        action, result = "added", writing.added_topic(bank, context, topic, text, kind, path)
     else:
         target = target or _default_file(opened)
-        action, result = "added", writing.added(bank, job, target, topic, text)
+        action, result = "added", writing.added(bank, context, target, topic, text)
     _require_room(opened, result)
     plan = opened.plan("remember", result)
     path = entry.path if entry else target.path if target else result.documents[-1].path
     touched = {path, *plan.writes}
-    caps = tuple(u for u in sizes.usages(result, job.config) if touched.intersection(u.paths))
+    caps = tuple(u for u in sizes.usages(result, context.config) if touched.intersection(u.paths))
     return Remembered(action, path, next(iter(archived_names(plan)), None), caps, plan)
 
 
@@ -179,7 +181,7 @@ def _is_beside_index(bank: Bank, path: str) -> bool:
 
 
 def _require_room(opened: Opened, result: Bank) -> None:
-    bank, config = opened.bank, opened.job.config
+    bank, config = opened.bank, opened.context.config
     passed = sizes.passed(bank, result, config)
     if not passed:
         return
@@ -210,7 +212,11 @@ def _named_file(opened: Opened, file: str) -> Document:
             return found
     path = posixpath.join(bank.folder, posixpath.basename(name))
     is_resident = bank.format in sectioned.FORMATS and posixpath.basename(name) in sectioned.FILES
-    if is_resident and name in (path, posixpath.basename(path)) and path not in opened.job.known:
+    if (
+        is_resident
+        and name in (path, posixpath.basename(path))
+        and path not in opened.context.known
+    ):
         return make_document(path, Role.MEMORY, "")
     names = ", ".join(document.path for document in live_documents(bank))
     raise InputError(f"--file: {file} is not a live file of this memory. It has {names}.")

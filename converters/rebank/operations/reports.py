@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from rebank.layouts import decision_file
+from rebank.formats import decision_file
 from rebank.model import Decision, Plan
 
 Report = dict[str, Any]

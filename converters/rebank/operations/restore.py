@@ -7,11 +7,11 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from rebank.layouts import sizes
+from rebank.edits import with_notes
+from rebank.formats import sizes
 from rebank.model import Note, Plan
 from rebank.operations.load import Source
 from rebank.operations.tidy_memory import open_memory, plan_and_apply
-from rebank.passes.job import with_notes
 from rebank.passes.tidy import restore as restoring
 from rebank.passes.tidy.changes import archived
 
@@ -42,10 +42,12 @@ def plan_restore(
 ) -> Plan:
     """Plan to put entries back. One that passes a cap is restored too, with a note."""
     opened = open_memory(project, date, encoding, is_whole=True)
-    bank = restoring.restore(opened.bank, opened.job, [names] if isinstance(names, str) else names)
+    bank = restoring.restore(
+        opened.bank, opened.context, [names] if isinstance(names, str) else names
+    )
     notes = (
         Note("over-cap", f"{usage.what} is over its cap: {usage}. `rebank tidy` can make room.")
-        for _, usage in sizes.passed(opened.bank, bank, opened.job.config)
+        for _, usage in sizes.passed(opened.bank, bank, opened.context.config)
     )
     return opened.plan("restore", with_notes(bank, notes))
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from rebank.layouts import decision_file, discovery, openclaw, sectioned
+from rebank.formats import decision_file, discovery, openclaw, sectioned
 from rebank.model import Bank, Decision, Document, Role
 from rebank.operations.load import Source
 from rebank.operations.read import read

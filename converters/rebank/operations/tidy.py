@@ -8,18 +8,18 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from rebank.config import Config
 from rebank.errors import ConflictError, InputError
-from rebank.layouts import rule_files, sizes
-from rebank.layouts.config import Config
-from rebank.layouts.entries import Entry, counted, entries_of, is_machine_owned, live_documents
-from rebank.layouts.sizes import Usage
+from rebank.formats import rule_files, sizes
+from rebank.formats.entries import Entry, counted, entries_of, is_machine_owned, live_documents
+from rebank.formats.sizes import Usage
 from rebank.model import Bank, Note, Plan, Role
 from rebank.operations.load import Source
 from rebank.operations.tidy_memory import Opened, open_memory, plan_and_apply
 from rebank.passes.tidy import FINDERS, Proposal, promote, propose, stale
 from rebank.passes.tidy.changes import carry_out, live_bytes
 from rebank.passes.tidy.scene import Scene
-from rebank.store.gone import gone_paths
+from rebank.store.removed_paths import removed_paths
 
 KINDS = tuple(FINDERS)
 
@@ -77,7 +77,7 @@ def propose_tidy(
 def measure_memory(project: Source, *, encoding: str | None = None) -> MemorySize:
     """The size of a memory as it is now."""
     opened = open_memory(project, None, encoding)
-    config = opened.job.config
+    config = opened.context.config
     return _measure(opened.bank, entries_of(opened.bank, config), config)
 
 
@@ -93,7 +93,7 @@ def plan_tidy(project: Source, approval: Approval, *, encoding: str | None = Non
     if unknown := [name for name in approval.ids if name not in proposals]:
         raise ConflictError(f"{', '.join(unknown)}: not proposed, or stale. {stale_plan}")
     changes = [p.change for p in proposals.values() if p.id in approval.ids]
-    return opened.plan("tidy", carry_out(opened.bank, opened.job, changes))
+    return opened.plan("tidy", carry_out(opened.bank, opened.context, changes))
 
 
 def tidy(
@@ -113,26 +113,26 @@ def _survey(opened: Opened, only: Collection[str]) -> Survey:
     kinds = (only,) if isinstance(only, str) else tuple(only)
     if unknown := [kind for kind in kinds if kind not in FINDERS]:
         raise InputError(f"{unknown[0]!r} is no kind of proposal. Use {', '.join(KINDS)}.")
-    bank, job, files = opened.bank, opened.job, opened.project.files
-    entries = entries_of(bank, job.config)
+    bank, context, files = opened.bank, opened.context, opened.project.files
+    entries = entries_of(bank, context.config)
     named = {path for entry in entries for path in stale.named_paths(entry)}
     links = {p: files.real(p) for p in rule_files.CANDIDATES if _is_link(opened, p)}
-    target = rule_files.rule_file(bank, job.config, files.paths, links)
-    scene = Scene(bank, job, entries, gone_paths(files, named), target)
+    target = rule_files.rule_file(bank, context.config, files.paths, links)
+    scene = Scene(bank, context, entries, removed_paths(files, named), target)
     proposals, more = propose(scene, kinds)
-    size, notes = _measure(bank, entries, job.config), bank.notes
+    size, notes = _measure(bank, entries, context.config), bank.notes
     if not target and (not kinds or "rules" in kinds):
         message = "A standing rule. It stays, because no instructions file here is sure to load."
         rules = promote.standing_rules(scene)
         notes += tuple(Note("rule-stays", message, e.path, e.start + 1) for e in rules)
     return Survey(
-        bank.format, size, tuple(proposals), more, job.today, kinds, _state(opened), notes
+        bank.format, size, tuple(proposals), more, context.today, kinds, _state(opened), notes
     )
 
 
 def _is_link(opened: Opened, path: str) -> bool:
     unreadable = {note.path for note in opened.bank.notes}
-    return path in opened.job.untouchable and path not in unreadable
+    return path in opened.context.untouchable and path not in unreadable
 
 
 def _measure(bank: Bank, entries: list[Entry], config: Config) -> MemorySize:

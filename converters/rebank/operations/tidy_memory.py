@@ -9,17 +9,17 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
+from rebank.context import Context
 from rebank.errors import InputError
-from rebank.layouts import discovery, indexed, openclaw, sectioned, shelf
-from rebank.layouts.entries import LIVE_ROLES
-from rebank.layouts.ledgers import is_ledger
-from rebank.layouts.location import Location
+from rebank.formats import discovery, indexed, openclaw, sectioned, shelf
+from rebank.formats.entries import LIVE_ROLES
+from rebank.formats.ledgers import is_ledger
+from rebank.formats.location import Location
 from rebank.model import Bank, Note, Plan, Role, Tier
 from rebank.operations import load as loading
 from rebank.operations.apply import apply, writing
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.planning import make_plan, require_whole
-from rebank.passes.job import Job
 from rebank.store.agent_lock import agent_locks
 from rebank.writers import in_place
 
@@ -31,7 +31,7 @@ class Opened:
     project: Project
     location: Location
     loaded: Loaded
-    job: Job
+    context: Context
 
     @property
     def bank(self) -> Bank:
@@ -76,7 +76,7 @@ def open_memory(
         for d in loaded.bank.documents
     )
     loaded = replace(loaded, bank=replace(loaded.bank, documents=documents))
-    return Opened(project, location, loaded, loading.make_job(project, loaded, date))
+    return Opened(project, location, loaded, loading.make_context(project, loaded, date))
 
 
 def _is_ledger(location: Location, path: str, folder: str) -> bool:

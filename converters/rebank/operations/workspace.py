@@ -6,14 +6,14 @@ import datetime
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from rebank.edits import with_notes
 from rebank.errors import InputError
-from rebank.layouts.location import Location, is_markdown
+from rebank.formats.location import Location
 from rebank.model import Note, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.load import Loaded, Project
 from rebank.operations.planning import make_plan
 from rebank.passes.anchors import follow_anchors
-from rebank.passes.job import with_notes
 from rebank.passes.openclaw.index import index_lessons
 from rebank.passes.openclaw.logs import cut_oversized
 from rebank.passes.openclaw.memory import archive_finished, report_size
@@ -22,6 +22,7 @@ from rebank.passes.openclaw.topics import split_general
 from rebank.store.commit import mode_of
 from rebank.store.project import Folder
 from rebank.store.snapshot import take_snapshot
+from rebank.text.paths import is_markdown
 from rebank.writers import in_place
 
 
@@ -52,11 +53,11 @@ def plan_workspace(
     raw = take_snapshot(project.files, data, (), project.encoding)[0].files
     snapshot = replace(loaded.snapshot, files={**loaded.snapshot.files, **raw})
 
-    job = loading.make_job(project, loaded, today, date_order, moves)
-    bank = move_files(loaded.bank, job)
-    bank = split_general(cut_oversized(archive_finished(bank, job), job), job)
-    bank = follow_anchors(index_lessons(bank, job), job)
-    bank = report_mentions(report_size(bank, job), job)
+    context = loading.make_context(project, loaded, today, date_order, moves)
+    bank = move_files(loaded.bank, context)
+    bank = split_general(cut_oversized(archive_finished(bank, context), context), context)
+    bank = follow_anchors(index_lessons(bank, context), context)
+    bank = report_mentions(report_size(bank, context), context)
     message = "Was executable. Run `chmod +x` on it if you need that again."
     bank = with_notes(bank, (Note("mode", message, moves[p]) for p in _programs(project, data)))
     files = in_place.write(bank) | {moves[path]: content for path, content in raw.items()}

@@ -6,22 +6,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import unquote
 
-from rebank.layouts import decision_file, v3
-from rebank.model import Bank, Decision, Document, Role
-from rebank.passes.job import Job, map_documents
-from rebank.text.links import Link, href, resolve, rewrite_links
+from rebank.context import Context
+from rebank.edits import map_documents
+from rebank.formats import decision_file, v3
+from rebank.model import Bank, Decision, Document, Link, Role
+from rebank.text.links import href, resolve, rewrite_links
 from rebank.text.outline import with_text
 from rebank.text.slugs import anchor
 
 _Whereabouts = Mapping[tuple[str, str], str]  # By file and anchor, the section's file now.
 
 
-def follow_anchors(bank: Bank, job: Job) -> Bank:
+def follow_anchors(bank: Bank, context: Context) -> Bank:
     """Re-point `file.md#section` where that section has left the file.
 
     The cap comes first: an old link still leads to the file that says where the rest went.
     """
-    if not (went := _whereabouts(bank, job)):
+    if not (went := _whereabouts(bank, context)):
         return bank
 
     def change(document: Document) -> list[Document]:
@@ -30,36 +31,36 @@ def follow_anchors(bank: Bank, job: Job) -> Bank:
         text = _followed(document.text, document.path, document.path, went)
         edited = document if text == document.text else with_text(document, text)
         is_capped = edited is not document and document.role in v3.PATHS
-        return [document if is_capped and not v3.fits(edited, job.config) else edited]
+        return [document if is_capped and not v3.fits(edited, context.config) else edited]
 
     def linked(decision: Decision) -> Decision:
-        if "#" not in decision.text or not decision.path or not (home := _home(decision, job)):
+        if "#" not in decision.text or not decision.path or not (home := _home(decision, context)):
             return decision
         edited = replace(decision, text=_followed(decision.text, decision.path, home, went))
-        fits = v3.cap(Role.DECISION, job.config).fits(decision_file.render(edited))
+        fits = v3.cap(Role.DECISION, context.config).fits(decision_file.render(edited))
         return edited if fits else decision
 
     return replace(map_documents(bank, change), decisions=tuple(map(linked, bank.decisions)))
 
 
-def _whereabouts(bank: Bank, job: Job) -> _Whereabouts:
+def _whereabouts(bank: Bank, context: Context) -> _Whereabouts:
     went = {
-        (job.moves.get(place.path, place.path), anchor(place.title)): place.destinations[0]
+        (context.moves.get(place.path, place.path), anchor(place.title)): place.destinations[0]
         for place in bank.placements
         if place.destinations and place.kind != "decision"
     }
     for decision in reversed(bank.decisions):
-        if decision.path and (home := _home(decision, job)):
+        if decision.path and (home := _home(decision, context)):
             for title in (decision.title, f"{decision_file.day_of(decision)} - {decision.title}"):
                 went[home, anchor(title)] = decision.path
     return went
 
 
-def _home(decision: Decision, job: Job) -> str:
+def _home(decision: Decision, context: Context) -> str:
     """Where links to the file that a new decision came from now lead. Empty for an old one."""
     if not decision.span or decision.origin is not None:
         return ""
-    return job.moves.get(decision.span.path, decision.span.path).rstrip("/")
+    return context.moves.get(decision.span.path, decision.span.path).rstrip("/")
 
 
 def _followed(text: str, path: str, home: str, went: _Whereabouts) -> str:

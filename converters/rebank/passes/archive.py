@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rebank.layouts import v3
-from rebank.model import Bank, Note, Placement, Role
-from rebank.passes.job import Job, appended, archive_path, with_notes, with_placements
+from rebank.context import Context
+from rebank.edits import appended, with_notes, with_placements
+from rebank.formats import v3
+from rebank.formats.v3 import archive_path
+from rebank.model import Bank, Note, Role, SectionPlacement
 from rebank.text.encoding import join_blocks, trim
 from rebank.text.fences import fence_around
 
@@ -17,25 +19,27 @@ _OVER_CAP = {
 }
 
 
-def file_retired(bank: Bank, job: Job) -> Bank:
+def file_retired(bank: Bank, context: Context) -> Bank:
     """Each file's lines go into a fence, so that no agent takes them for orders."""
     texts: dict[str, list[str]] = {}
     for document in bank.documents:
         if document.role is Role.RETIRED:
             texts.setdefault(document.path, []).append(trim(document.text))
-    path, sections = archive_path(Role.RETIRED, job), []
+    path, sections = archive_path(Role.RETIRED, context), []
     for source, pieces in texts.items():
         text = "\n".join(pieces)
         fence = fence_around(text)
         sections.append(f"## From `{source}`\n\n{fence}text\n{text}\n{fence}")
     reason = "old orders, templates or the earlier form of a line"
-    placed = (Placement(source, "(single lines)", "stock", (path,), reason) for source in texts)
+    placed = (
+        SectionPlacement(source, "(single lines)", "stock", (path,), reason) for source in texts
+    )
     live = tuple(document for document in bank.documents if document.role is not Role.RETIRED)
     bank = with_placements(replace(bank, documents=live), placed)
     return appended(bank, path, Role.ARCHIVE, _TITLE, join_blocks(*sections))
 
 
-def report_caps(bank: Bank, job: Job, was_compacted: bool) -> Bank:
+def report_caps(bank: Bank, context: Context, was_compacted: bool) -> Bank:
     """Warn of each live file that is over its cap."""
     advice = "Over its cap, because of the sections marked to keep."
     if not was_compacted:
@@ -43,6 +47,6 @@ def report_caps(bank: Bank, job: Job, was_compacted: bool) -> Bank:
     notes = (
         Note("over-cap", _OVER_CAP.get(document.role, advice), document.path)
         for document in bank.documents
-        if document.role in v3.PATHS and not v3.fits(document, job.config)
+        if document.role in v3.PATHS and not v3.fits(document, context.config)
     )
     return with_notes(bank, notes)

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from rebank.layouts import decision_file
+from rebank.context import Context
+from rebank.formats import decision_file
 from rebank.model import Bank, Decision, Document, Role, Section
-from rebank.passes.job import Job
 from rebank.text.encoding import split_lines
 from rebank.text.links import rewrite_links
 from rebank.text.outline import with_text
@@ -16,11 +16,11 @@ from rebank.text.outline import with_text
 _PART = re.compile(r" \(part 1\)$")
 
 
-def drop_known(bank: Bank, job: Job, home: Bank) -> Bank:
+def drop_known(bank: Bank, context: Context, home: Bank) -> Bank:
     """Drop each incoming decision, section and stock line that `home` holds in full."""
     held: Counter[str] = Counter()
     for document in home.documents:
-        if document.path not in job.moves:
+        if document.path not in context.moves:
             held.update(_keys(document.text))
     for old in home.decisions:
         held.update(_keys(decision_file.render(replace(old, title=_PART.sub("", old.title)))))
@@ -43,7 +43,7 @@ def drop_known(bank: Bank, job: Job, home: Bank) -> Bank:
         return "" if take(section.heading + section.text) else section.heading + section.text
 
     def change(document: Document) -> Document | None:
-        if document.path not in job.moves:
+        if document.path not in context.moves:
             return document
         if document.role is Role.RETIRED:
             text = "".join(line for line in split_lines(document.text) if not take(line))

@@ -6,24 +6,16 @@ import posixpath
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from rebank.layouts import cline, v3, wording
-from rebank.layouts.caps import Cap
-from rebank.layouts.location import relative_to
-from rebank.model import Bank, Document, Note, Placement, Role, Section
-from rebank.passes.job import (
-    OPEN_WORK,
-    FreeNames,
-    Job,
-    appended,
-    retired,
-    with_document,
-    with_notes,
-    with_placements,
-)
+from rebank.context import Context
+from rebank.edits import OPEN_WORK, appended, retired, with_document, with_notes, with_placements
+from rebank.formats import cline, v3, wording
+from rebank.model import Bank, Document, Note, Role, Section, SectionPlacement
+from rebank.text.caps import Cap
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, link_to, needed_definitions, relink
 from rebank.text.outline import make_document, outline, with_text, with_top_level
+from rebank.text.paths import FreeNames, relative_to
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
@@ -49,16 +41,16 @@ def destinations(bank: Bank, source: Collection[str]) -> dict[str, str]:
     return moves
 
 
-def place(bank: Bank, job: Job) -> Bank:
+def place(bank: Bank, context: Context) -> Bank:
     """Merge the core files by role and move the others to `.ai/docs/`."""
-    incoming = [d for d in bank.documents if d.path in job.moves and d.role is not Role.RETIRED]
+    incoming = [d for d in bank.documents if d.path in context.moves and d.role is not Role.RETIRED]
     paths = {document.path for document in incoming}
     staying = (d for d in bank.documents if d.path not in paths or d.role is Role.RETIRED)
     bank = replace(bank, documents=tuple(staying))
     links: dict[Role, list[str]] = {role: [] for role in v3.PATHS}
     for document in incoming:
         if document.role not in v3.PATHS:
-            bank, path = _move_extra(bank, document, job)
+            bank, path = _move_extra(bank, document, context)
             if document.role is Role.ARCHIVE:
                 continue
             top, slash, _ = path.removeprefix(v3.DOCS).partition("/")
@@ -72,7 +64,7 @@ def place(bank: Bank, job: Job) -> Bank:
                 (d for d in incoming if d.role is role), key=lambda d: d.path.endswith(OPEN_WORK)
             ),
             links,
-            job,
+            context,
         )
     return bank
 
@@ -82,11 +74,11 @@ def _docs_path(folder: str, path: str) -> str:
     return v3.DOCS + rest
 
 
-def _move_extra(bank: Bank, document: Document, job: Job) -> tuple[Bank, str]:
-    path = job.moves[document.path]
+def _move_extra(bank: Bank, document: Document, context: Context) -> tuple[Bank, str]:
+    path = context.moves[document.path]
     if bank.document(path):
         return appended(bank, path, Role.REFERENCE, "", document.text), path
-    path = FreeNames(job.untouchable).take(path)
+    path = FreeNames(context.untouchable).take(path)
     # Agents read UTF-8 only.
     is_utf8 = document.origin and document.origin.encoding.startswith("utf-8")
     moved = replace(
@@ -96,14 +88,14 @@ def _move_extra(bank: Bank, document: Document, job: Job) -> tuple[Bank, str]:
 
 
 def _merge(
-    bank: Bank, role: Role, sources: list[Document], links: dict[Role, list[str]], job: Job
+    bank: Bank, role: Role, sources: list[Document], links: dict[Role, list[str]], context: Context
 ) -> Bank:
     path = v3.PATHS[role]
-    if path in job.untouchable:
+    if path in context.untouchable:
         return bank
     old = bank.document(path)
     own = old.text if old else ""
-    if old and not sources and not links[role] and (job.was_v3 or _has_text(old.root)):
+    if old and not sources and not links[role] and (context.was_v3 or _has_text(old.root)):
         return bank
     sources = [source for source in sources if source.text.strip()]
     leftovers: list[Document] = []
@@ -116,14 +108,16 @@ def _merge(
         own = own or wording.TITLES[role]
         texts = [_as_section(source) for source in sources]
     if role in (Role.RULES, Role.ARCHITECTURE):
-        cap = v3.cap(role, job.config)
+        cap = v3.cap(role, context.config)
         room = (
             cap.limit - cap.size(own + _link_list(path, links[role])) - _ROOM_FOR_LINKS * len(texts)
         )
         if old and v3.newline_size(old) > 1:
             room -= sum(text.count("\n") for text in (own, *texts))
         for index, share in enumerate(_shares([cap.size(text) + 1 for text in texts], room)):
-            bank, texts[index], overflow = _fit(bank, sources[index], texts[index], share, cap, job)
+            bank, texts[index], overflow = _fit(
+                bank, sources[index], texts[index], share, cap, context
+            )
             if overflow:
                 links[role].append(overflow)
                 links[Role.ARCHITECTURE].append(overflow)
@@ -172,7 +166,7 @@ def _shares(sizes: list[int], room: int) -> list[int]:
 
 
 def _fit(
-    bank: Bank, source: Document, text: str, room: int, cap: Cap, job: Job
+    bank: Bank, source: Document, text: str, room: int, cap: Cap, context: Context
 ) -> tuple[Bank, str, str]:
     """Keep the sections that fit, in order. Returns the kept text and the path of the rest."""
     if cap.size(text) < room:
@@ -193,16 +187,20 @@ def _fit(
         else:
             moved.append(piece)
     live, path = (
-        job.moves[source.path],
-        FreeNames(job.untouchable).take(_docs_path(bank.folder, source.path)),
+        context.moves[source.path],
+        FreeNames(context.untouchable).take(_docs_path(bank.folder, source.path)),
     )
     stays = top.heading + "".join(kept) if "".join(kept).strip() else ""
     rest = top.heading + "\n" + "".join(piece.source for piece in moved)
-    rest = relink(join_blocks(rest, *needed_definitions(rest, available)), live, path, job.known)
+    rest = relink(
+        join_blocks(rest, *needed_definitions(rest, available)), live, path, context.known
+    )
     bank = appended(bank, path, Role.REFERENCE, "", with_top_level(rest, 1))
     reason = f"past the cap of {live}"
     placed = (
-        Placement(source.path, p.title, "reference", (path,), reason) for p in moved if p.title
+        SectionPlacement(source.path, p.title, "reference", (path,), reason)
+        for p in moved
+        if p.title
     )
     note = Note("moved-to-docs", f"Holds the sections that are past the cap of {live}.", path)
     bank = with_placements(with_notes(bank, [note]), placed)

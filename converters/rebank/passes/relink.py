@@ -5,24 +5,27 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rebank.layouts import v3
+from rebank.context import Context
+from rebank.edits import map_documents, retired, rewritten
+from rebank.formats import v3
 from rebank.model import Bank, Decision, Document, Role
-from rebank.passes.job import Job, map_documents, retired, rewritten
 from rebank.text.links import relink
 
 _BARE_TARGET = re.compile(r'\]: |\b(?:src|href)="')
 
 
-def relink_moved(bank: Bank, job: Job) -> Bank:
+def relink_moved(bank: Bank, context: Context) -> Bank:
     """Afterwards each text's links hold from where that text is going."""
 
     def change(document: Document) -> list[Document]:
         if document.role is Role.SETTINGS:
             return [document]
-        new = job.moves.get(document.path, document.path)
-        return rewritten(document, relink(document.text, document.path, new, job.known, job.moves))
+        new = context.moves.get(document.path, document.path)
+        return rewritten(
+            document, relink(document.text, document.path, new, context.known, context.moves)
+        )
 
-    return relink_decisions(map_documents(bank, change), job)
+    return relink_decisions(map_documents(bank, change), context)
 
 
 def with_old_targets(before: Bank, after: Bank) -> Bank:
@@ -40,13 +43,15 @@ def _bare_targets(old: str, new: str) -> str:
     return "".join(was + "\n" for was, now in pairs if was != now and _BARE_TARGET.search(was))
 
 
-def relink_decisions(bank: Bank, job: Job) -> Bank:
+def relink_decisions(bank: Bank, context: Context) -> Bank:
     """New decisions go to the story folder. Old ones are never edited."""
 
     def moved(decision: Decision) -> Decision:
         if decision.path or not decision.span:
             return decision
-        text = relink(decision.text, decision.span.path, v3.STORY + "_", job.known, job.moves)
+        text = relink(
+            decision.text, decision.span.path, v3.STORY + "_", context.known, context.moves
+        )
         return decision if text == decision.text else replace(decision, text=text)
 
     return replace(bank, decisions=tuple(map(moved, bank.decisions)))

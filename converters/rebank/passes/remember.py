@@ -8,11 +8,12 @@ import textwrap
 from dataclasses import replace
 from functools import partial
 
+from rebank.context import Context
+from rebank.edits import with_document, with_notes
 from rebank.errors import InputError
-from rebank.layouts import indexed, sectioned
-from rebank.layouts.entries import Entry, Shape, entries_of, is_separated, label_of
+from rebank.formats import indexed, sectioned
+from rebank.formats.entries import Entry, Shape, entries_of, is_separated, label_of
 from rebank.model import Bank, Document, Note, Role
-from rebank.passes.job import FreeNames, Job, with_document, with_notes
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.changes import Change, Step, carry_out, index_path
 from rebank.passes.tidy.lines import edited, lines_of
@@ -22,6 +23,7 @@ from rebank.text.fields import quoted, with_field
 from rebank.text.kinds import KEEP, OPEN_MARK
 from rebank.text.likeness import statements
 from rebank.text.outline import front_matter, make_document, outline
+from rebank.text.paths import FreeNames
 from rebank.text.sentences import MARKER, sentences, split_label, without_marker
 from rebank.text.slugs import slugify
 from rebank.text.words import vocabulary
@@ -77,7 +79,7 @@ def holds(entry: Entry, text: str) -> bool:
     return any(form.split() == text.split() for form in forms)
 
 
-def replaced(bank: Bank, job: Job, entry: Entry, topic: str, text: str) -> Bank:
+def replaced(bank: Bank, context: Context, entry: Entry, topic: str, text: str) -> Bank:
     """The bank with new text in an entry's place, and the old entry archived."""
     if keep := KEEP.search(entry.body):
         text += "\n" + keep[0]
@@ -97,8 +99,8 @@ def replaced(bank: Bank, job: Job, entry: Entry, topic: str, text: str) -> Bank:
         if others := _other_facts(entry):
             marker = "" if others[0] == "\n" else "\n" + _marker(entry)
             new = new.rstrip("\n") + marker + others + "\n"
-        new = _stamped(new, job, entry.text) if _is_pi(bank, job, entry.shape) else new
-    bank = carry_out(bank, job, [Change(_REASON, (Step(entry, new, listing),))])
+        new = _stamped(new, context, entry.text) if _is_pi(bank, context, entry.shape) else new
+    bank = carry_out(bank, context, [Change(_REASON, (Step(entry, new, listing),))])
     if entry.shape is Shape.TOPIC and not entry.listings:
         bank = _listed(bank, topic, entry.path, text)
     if any(OPEN_MARK.search(line) and line.strip() not in new for line in entry.text.split("\n")):
@@ -107,12 +109,12 @@ def replaced(bank: Bank, job: Job, entry: Entry, topic: str, text: str) -> Bank:
     return bank
 
 
-def added(bank: Bank, job: Job, document: Document, topic: str, text: str) -> Bank:
+def added(bank: Bank, context: Context, document: Document, topic: str, text: str) -> Bank:
     """The bank with a new entry at the end of a file."""
     at = line_edits.end_of(lines_of(document.text))
-    if is_separated(bank, document, job.config):
+    if is_separated(bank, document, context.config):
         new = _labelled(_label(topic), text)
-        new = _stamped(new, job, "") if _is_pi(bank, job, Shape.SEPARATED) else new
+        new = _stamped(new, context, "") if _is_pi(bank, context, Shape.SEPARATED) else new
         put = partial(line_edits.insert_separated, at=at, text=new)
     else:
         tops = [s.level for s in document.root.walk() if s.level]
@@ -120,7 +122,9 @@ def added(bank: Bank, job: Job, document: Document, topic: str, text: str) -> Ba
         new = join_blocks(f"{'#' * level} {topic}", text)
         put = partial(line_edits.insert, at=at, text=new, gaps="11")
     bank = with_document(bank, edited(document, put))
-    last = [e for e in entries_of(bank, job.config, [document.path]) if e.shape is not Shape.BLOCK]
+    last = [
+        e for e in entries_of(bank, context.config, [document.path]) if e.shape is not Shape.BLOCK
+    ]
     if not last or not holds(last[-1], text):
         raise InputError(
             f"{document.path}: a new entry at its end would not be read as one. Nothing was "
@@ -129,11 +133,13 @@ def added(bank: Bank, job: Job, document: Document, topic: str, text: str) -> Ba
     return bank
 
 
-def added_topic(bank: Bank, job: Job, topic: str, text: str, kind: str, path: str = "") -> Bank:
+def added_topic(
+    bank: Bank, context: Context, topic: str, text: str, kind: str, path: str = ""
+) -> Bank:
     """Indexed memory with a new topic file. `path` is one that the index lists, and lacks."""
     slug = slugify(topic)
     wanted = posixpath.join(bank.folder, f"{kind}_{slug.replace('-', '_')}.md")
-    new = path or FreeNames(job.known).take(wanted)
+    new = path or FreeNames(context.known).take(wanted)
     head = f"name: {quoted(topic)}\ndescription: {quoted(_description(text))}"
     whole = join_blocks(f"---\n{head}\nmetadata:\n  type: {kind}\n---", text)
     bank = replace(bank, documents=(*bank.documents, make_document(new, Role.REFERENCE, whole)))
@@ -215,12 +221,12 @@ def _labelled(lead: str, text: str) -> str:
     return f"{lead}{first}\n" + (textwrap.indent(rest, indent) + "\n" if rest else "")
 
 
-def _is_pi(bank: Bank, job: Job, shape: Shape) -> bool:
-    return shape is Shape.SEPARATED and (job.config.preset or bank.format) == "pi"
+def _is_pi(bank: Bank, context: Context, shape: Shape) -> bool:
+    return shape is Shape.SEPARATED and (context.config.preset or bank.format) == "pi"
 
 
-def _stamped(text: str, job: Job, old: str) -> str:
+def _stamped(text: str, context: Context, old: str) -> str:
     stamp = sectioned.PI_STAMP.search(old)
     gap = "\n" if text.rstrip().endswith(("```", "~~~")) else " "
-    created = stamp[1] if stamp else job.today
-    return f"{text.rstrip()}{gap}<!-- created={created}, last={job.today} -->\n"
+    created = stamp[1] if stamp else context.today
+    return f"{text.rstrip()}{gap}<!-- created={created}, last={context.today} -->\n"

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rebank.config import Config
 from rebank.errors import InputError
-from rebank.layouts import indexed
-from rebank.layouts.config import Config
-from rebank.layouts.entries import Entry, Shape, is_machine_owned
+from rebank.formats import indexed
+from rebank.formats.entries import Entry, Shape, is_machine_owned
 from rebank.text.likeness import statements
 from rebank.text.sentences import without_marker
 from rebank.text.terms import keys, stems

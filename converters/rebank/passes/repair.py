@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from rebank.layouts import decision_file
+from rebank.edits import map_documents, rewritten
+from rebank.formats import decision_file
 from rebank.model import Bank, Document
-from rebank.passes.job import map_documents, rewritten
 from rebank.text.fences import repair
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from rebank.layouts import story, v3
+from rebank.edits import appended, map_documents, rewritten
+from rebank.formats import story, v3
 from rebank.model import Bank, Document, Role
-from rebank.passes.job import appended, map_documents, rewritten
 
 
 def unpack_stories(bank: Bank) -> Bank:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rebank.layouts import cline as cline_layout
-from rebank.layouts import discovery, v3
-from rebank.layouts.location import Location
+from rebank.formats import cline as cline_layout
+from rebank.formats import discovery, v3
+from rebank.formats.location import Location
 from rebank.model import Bank, Snapshot
 from rebank.readers import by_role, cline
 

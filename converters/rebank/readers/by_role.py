@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rebank.layouts import decision_file
-from rebank.layouts.location import Location
+from rebank.formats import decision_file
+from rebank.formats.location import Location
 from rebank.model import Bank, Role, Snapshot
 from rebank.readers.files import read_document, read_text
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rebank.layouts import cline
-from rebank.layouts.location import Location
+from rebank.formats import cline
+from rebank.formats.location import Location
 from rebank.model import Bank, Role, Snapshot, Tier
 from rebank.readers.files import read_document
 

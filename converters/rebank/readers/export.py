@@ -7,7 +7,7 @@ import json
 from typing import Any
 
 from rebank.errors import InputError
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.model import Bank, DateSource, Decision, Document, Role, Span, Tier
 from rebank.text.encoding import decode
 from rebank.text.outline import make_document

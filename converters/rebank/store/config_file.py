@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from rebank.errors import InputError
-from rebank.layouts import openclaw, sectioned, v3
-from rebank.layouts.caps import UNITS
-from rebank.layouts.config import (
+from rebank.config import (
     CONFIG_FILE,
     DATE_ORDERS,
     LOG_ARCHIVES,
@@ -17,7 +14,10 @@ from rebank.layouts.config import (
     Config,
     TierCap,
 )
+from rebank.errors import InputError
+from rebank.formats import openclaw, sectioned, v3
 from rebank.model import Files, Tier
+from rebank.text.caps import UNITS
 from rebank.text.encoding import decode
 from rebank.text.words import Extra
 

@@ -11,12 +11,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import IO
 
+from rebank.agents import files as agents
 from rebank.errors import InputError
-from rebank.layouts import agents, cline, discovery, v3
-from rebank.layouts.location import MEMORY_FOLDERS, is_markdown
+from rebank.formats import cline, discovery, v3
+from rebank.formats.location import MEMORY_FOLDERS
 from rebank.model import Role
 from rebank.store.ownership import WORKSPACES, OwnFiles, is_marked, owner
 from rebank.store.project import PRIVATE, SKIPPED_FOLDERS
+from rebank.text.paths import is_markdown
 
 _ENVIRONMENTS = frozenset({"pyvenv.cfg", "conda-meta"})
 _SAMPLES = frozenset(

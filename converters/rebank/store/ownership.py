@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Collection
 
+from rebank.agents import files as agents
+from rebank.config import CONFIG_FILE
 from rebank.errors import InputError
-from rebank.layouts import agents, cline, v3
-from rebank.layouts.config import CONFIG_FILE
+from rebank.formats import cline, v3
 from rebank.store.project import PRIVATE, Folder
 
 # Each folder directly in one of these is a package.

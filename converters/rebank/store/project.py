@@ -6,9 +6,10 @@ import os
 import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from rebank.agents import files as agents
 from rebank.errors import InputError
-from rebank.layouts import agents, cline
-from rebank.layouts.location import is_markdown
+from rebank.formats import cline
+from rebank.text.paths import is_markdown
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_BANK_BYTES = 256 * 2**20

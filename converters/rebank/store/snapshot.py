@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Mapping
 
+from rebank.agents import files as agents
 from rebank.errors import InputError
-from rebank.layouts import agents
-from rebank.layouts.location import is_markdown
 from rebank.model import Files, Note, Snapshot
 from rebank.store.git import Revision
 from rebank.store.project import Folder
+from rebank.text.paths import is_markdown
 
 _MOST_SCANNED = 3_000
 _LARGEST_SCANNED = 2**20

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from rebank.model import Stamp
 from rebank.text.words import fold, vocabulary, word_lists
 
 _YEAR = r"(?:19|20)\d\d"
@@ -52,28 +53,6 @@ PLACEHOLDER = re.compile(r"YYYY[-/]MM[-/]DD(?:[ T]HH:MM(?::SS)?)?|\[Date\]")
 SEPARATORS = " \t-–—:：|,·•/"
 _BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】", "`": "`"}
 _LEAP_YEAR = 4  # Stands in for a missing year, so that 29 February is a day.
-
-
-class Stamp(NamedTuple):
-    """A date as it was written.
-
-    `precision` is "day", "month", "no year", "ambiguous" or "placeholder". A plain stamp is a
-    whole date in three parts with nothing more, so a `Date:` line can stand for it.
-    """
-
-    date: datetime.date | None
-    start: int
-    end: int
-    precision: str = "day"
-    time: str = ""
-    is_plain: bool = True
-    is_range: bool = False
-
-    @property
-    def moment(self) -> str:
-        """A key that sorts stamps by time. It is empty if the stamp cannot be placed."""
-        is_placed = self.date and self.precision != "no year"
-        return f"{self.date} {self.time}".rstrip() if is_placed else ""
 
 
 class Opener(NamedTuple):
@@ -189,7 +168,8 @@ def _year_last(match: re.Match[str], order: str | None) -> Iterator[Stamp]:
     if order is None and match[2] == ".":
         order = "dmy"  # Wherever dates are written with dots, the day comes first.
     if order is None and first != second and max(first, second) <= 12:
-        yield Stamp(None, match.start(), match.end(), "ambiguous", is_plain=False)
+        day_first = _date(int(match[4]), second, first)
+        yield Stamp(None, *match.span(), "ambiguous", is_plain=False, day_first=day_first)
     elif date := _parse(f"{first}/{second}/{match[4]}", dayfirst=order == "dmy"):
         yield Stamp(date, match.start(), match.end())
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import NamedTuple
 from urllib.parse import unquote
 
+from rebank.model import Link
 from rebank.text.fences import outside_fences
 
 _LINK = re.compile(
@@ -26,15 +26,6 @@ _DEFINITION = re.compile(
 _REFERENCE = re.compile(r"\[([^\[\]\n]{1,200})\]")
 _REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//")
 _SUFFIX = re.compile(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
-
-
-class Link(NamedTuple):
-    """A local link. `suffix` is its `#fragment` or `:line`; the offsets cover both parts."""
-
-    target: str
-    suffix: str
-    start: int
-    end: int
 
 
 def local_links(text: str) -> Iterator[Link]:

@@ -11,7 +11,9 @@ from rebank.text.encoding import with_newlines
 from rebank.text.fences import outside_fences
 
 _STRUCTURE = re.compile(
-    r"^ {0,3}(?:(?P<atx>#{1,6})(?:[ \t\u00a0\u3000][^\n]*)?$\n?"
+    # People leave out the space. One hash without it is a tag, but for a file's first line.
+    r"^ {0,3}(?:(?P<atx>#{1,6})"
+    r"(?:[ \t\u00a0\u3000][^\n]*|(?:(?<=##)|(?<=\A#)(?=\w+ [^#]))[^\W\d_a-z][^\n]{0,100})?$\n?"
     r"|(?P<underline>={3,}|-{3,})[ \t]*$\n?|<!--)",
     re.M,
 )
@@ -34,9 +36,8 @@ def make_document(
 ) -> Document:
     """A document with its text cut into sections. The role implies a tier."""
     text = with_newlines(text)
-    root = (
-        Section(text=text) if role in (Role.RETIRED, Role.SETTINGS) else outline(text, is_file=True)
-    )
+    is_markdown = role not in (Role.RETIRED, Role.SETTINGS)
+    root = outline(text, is_file=True, path=path) if is_markdown else Section(text=text, path=path)
     return Document(path, role, tier or _TIERS.get(role, Tier.WARM), root, origin)
 
 
@@ -51,7 +52,7 @@ def front_matter(text: str) -> str:
     return found[0] if found else ""
 
 
-def outline(text: str, is_file: bool = False) -> Section:
+def outline(text: str, is_file: bool = False, path: str = "") -> Section:
     """The tree of sections. Its source is the text, exactly."""
     headings = [(0, 0, 0), *_headings(text, is_file)]
     starts = [start for start, _, _ in headings[1:]] + [len(text)]
@@ -59,7 +60,7 @@ def outline(text: str, is_file: bool = False) -> Section:
 
     def close() -> Section:
         heading, own, children, level, line = stack.pop()
-        return Section(heading, own, tuple(children), level, line)
+        return Section(heading, own, tuple(children), level, line, path)
 
     line = 1
     for (start, end, level), stop in zip(headings, starts, strict=True):
@@ -78,14 +79,18 @@ def with_top_level(text: str, level: int) -> str:
         return text
     root = outline(text)
     shift = level - min((child.level for child in root.children), default=level)
-    return "".join(_shifted(section, shift).heading + section.text for section in root.walk())
+    return "".join(shifted(section, shift).heading + section.text for section in root.walk())
 
 
-def _shifted(section: Section, shift: int) -> Section:
+def shifted(section: Section, shift: int) -> Section:
+    """A section with its own heading so many levels deeper. An underlined one stays as it is."""
     heading = section.heading.lstrip(" ")
-    if not shift or not heading.startswith("#"):
+    title = heading.lstrip("#")
+    if not shift or title == heading or (title[:1].isalpha() and section.level == 1):
         return section
-    return replace(section, heading="#" * min(6, section.level + shift) + heading.lstrip("#"))
+    gap = " " if title[:1].isalpha() else ""
+    level = min(6, section.level + shift)
+    return replace(section, heading="#" * level + gap + title, level=level)
 
 
 def _headings(text: str, is_file: bool) -> Iterator[tuple[int, int, int]]:

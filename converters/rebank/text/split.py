@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from rebank.text.blocks import parse_blocks
 from rebank.text.encoding import split_lines, trim
 from rebank.text.fences import find_fences
+from rebank.text.plain_blocks import parse_blocks
 from rebank.text.sentences import sentences
 
 Measure = Callable[[str], int]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rebank.layouts import cline, v3
+from rebank.formats import cline, v3
 from rebank.model import Bank, Document, Role
 from rebank.text.links import relink, with_folders
 from rebank.writers.log import write_log

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 
-from rebank.layouts import decision_file
-from rebank.model import Bank, Decision
+from rebank.formats import decision_file
+from rebank.model import Bank, Decision, Section
 
 NAME = "bank.json"
 
@@ -19,12 +19,22 @@ def write(bank: Bank) -> dict[str, bytes]:
         "format": bank.format,
         "folder": bank.folder,
         "documents": [
-            {"path": d.path, "role": d.role, "tier": d.tier, "root": asdict(d.root)}
+            {"path": d.path, "role": d.role, "tier": d.tier, "root": _section(d.root)}
             for d in bank.documents
         ],
         "decisions": [_decision(decision) for decision in bank.decisions],
     }
     return {NAME: (json.dumps(export, ensure_ascii=False, indent=1) + "\n").encode()}
+
+
+def _section(section: Section) -> dict[str, object]:
+    return {
+        "heading": section.heading,
+        "text": section.text,
+        "children": [_section(child) for child in section.children],
+        "level": section.level,
+        "line": section.line,
+    }
 
 
 def _decision(decision: Decision) -> dict[str, object]:

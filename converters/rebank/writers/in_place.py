@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rebank.layouts import decision_file
+from rebank.formats import decision_file
 from rebank.model import Bank, Decision
 from rebank.text.encoding import encode, original_text
 

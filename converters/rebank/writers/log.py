@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from rebank.layouts import decision_file, v3
+from rebank.formats import decision_file, v3
 from rebank.model import Bank
 from rebank.text.encoding import join_blocks
 from rebank.text.links import relink, with_folders

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rebank.layouts import story, v3
+from rebank.formats import story, v3
 from rebank.model import Bank
 from rebank.text.encoding import join_blocks
 from rebank.writers.log import write_log

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rebank.layouts import v3
+from rebank.formats import v3
 from rebank.model import Bank
 from rebank.writers import in_place
 

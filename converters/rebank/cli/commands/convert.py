@@ -11,7 +11,7 @@ from rebank.cli import options
 from rebank.cli.output import echo, echo_json, echo_notes
 from rebank.cli.running import Mode, run_plan
 from rebank.cli.summary import echo_changes
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.model import Plan
 from rebank.operations.apply import make_folder
 from rebank.operations.convert import FORMATS, plan_conversion

@@ -7,7 +7,7 @@ import click
 from rebank.cli import options
 from rebank.cli.output import echo, echo_notes, echo_wrapped
 from rebank.cli.running import Mode, run_plan
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.model import Plan
 from rebank.operations.init import LAYOUTS, plan_init
 

@@ -13,7 +13,7 @@ import click
 from rebank.cli import options
 from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff
-from rebank.layouts.indexed import TYPES
+from rebank.formats.indexed import TYPES
 from rebank.operations.remember import (
     OverCapError,
     Remembered,

@@ -12,7 +12,7 @@ from rebank.cli.output import count, echo, echo_json, echo_notes, echo_wrapped, 
 from rebank.cli.running import Mode, confirm
 from rebank.cli.summary import echo_changes, echo_diff
 from rebank.errors import RebankError
-from rebank.layouts.discovery import FORMAT_NAMES
+from rebank.formats.discovery import FORMAT_NAMES
 from rebank.operations.tidy import (
     KINDS,
     Approval,

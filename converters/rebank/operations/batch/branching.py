@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from rebank.errors import RebankError, WriteError
-from rebank.layouts import cline, discovery, v3
+from rebank.formats import cline, discovery, v3
 from rebank.model import Plan
 from rebank.operations.apply import apply, undo
 from rebank.store import git

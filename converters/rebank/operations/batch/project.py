@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, replace
 
 from rebank import errors
-from rebank.layouts import discovery, openclaw
+from rebank.formats import discovery, openclaw
 from rebank.model import Note, Plan
 from rebank.operations.apply import apply, check_visibility, writing
 from rebank.operations.batch import branching

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from rebank.layouts import v3, wording
-from rebank.model import Bank, Document, Note, Placement, Role
-from rebank.passes.compact.split import Split
-from rebank.passes.job import (
-    Job,
+from rebank.context import Context
+from rebank.edits import (
     appended,
     map_documents,
     rewritten,
@@ -15,6 +12,9 @@ from rebank.passes.job import (
     with_notes,
     with_placements,
 )
+from rebank.formats import v3, wording
+from rebank.model import Bank, Document, Note, Role, SectionPlacement
+from rebank.passes.compact.split import Split
 from rebank.passes.relink import relink_decisions
 from rebank.passes.repair import repair_fences
 from rebank.text.encoding import join_blocks
@@ -23,30 +23,30 @@ from rebank.text.outline import outline, with_text, with_top_level
 COMPACTED = (Role.ACTIVE, Role.ROADMAP)  # In this order: the first overflows into the second.
 
 
-def over_cap(bank: Bank, job: Job) -> list[str]:
+def over_cap(bank: Bank, context: Context) -> list[str]:
     """The paths of the files that compaction would work on."""
     documents = (bank.document(v3.PATHS[role]) for role in COMPACTED)
-    return [d.path for d in documents if d and not v3.fits(d, job.config)]
+    return [d.path for d in documents if d and not v3.fits(d, context.config)]
 
 
-def compact(bank: Bank, job: Job, has_story: bool = True) -> Bank:
+def compact(bank: Bank, context: Context, has_story: bool = True) -> Bank:
     """A file within its caps is left as it is."""
     for role in COMPACTED:
         path = v3.PATHS[role]
-        if path in over_cap(bank, job):
-            bank = _compact_file(repair_fences(bank, [path]), path, job, has_story)
+        if path in over_cap(bank, context):
+            bank = _compact_file(repair_fences(bank, [path]), path, context, has_story)
         elif bank.document(path):
-            fits = Placement(path, "(whole file)", "any", (path,), "within its caps")
+            fits = SectionPlacement(path, "(whole file)", "any", (path,), "within its caps")
             bank = with_placements(bank, [fits])
     return bank
 
 
-def _compact_file(bank: Bank, path: str, job: Job, has_story: bool) -> Bank:
+def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> Bank:
     document = bank.document(path)
     if document is None:
         return bank
-    split = Split(document, job, has_story, bank.document(v3.BACKLOG) is not None)
-    if split.moves_nothing and not v3.fits(with_text(document, split.live), job.config):
+    split = Split(document, context, has_story, bank.document(v3.BACKLOG) is not None)
+    if split.moves_nothing and not v3.fits(with_text(document, split.live), context.config):
         return bank
     bank = with_document(bank, with_text(document, split.live))
     for target, text in split.moved():
@@ -62,7 +62,7 @@ def _compact_file(bank: Bank, path: str, job: Job, has_story: bool) -> Bank:
         if target == v3.BACKLOG and not any(note.code == "backlog" for note in bank.notes):
             message = "Holds open work that did not fit, or that newer notes seem to replace."
             bank = with_notes(bank, [Note("backlog", message, target)])
-    standing = relink_decisions(Bank(bank.format, decisions=tuple(split.decisions())), job)
+    standing = relink_decisions(Bank(bank.format, decisions=tuple(split.decisions())), context)
     if wording.ALL_FINISHED in split.live:
         message = "No current focus was found, so the newest entry's opening stays. Write one."
         bank = with_notes(bank, [Note("no-focus", message, path)])

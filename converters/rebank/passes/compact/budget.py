@@ -6,10 +6,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rebank.layouts.caps import Cap
 from rebank.passes.compact.recency import LIKELY_SUPERSEDED, moment_of
 from rebank.passes.compact.render import with_parents
 from rebank.passes.compact.tree import Node
+from rebank.text.caps import Cap
 from rebank.text.kinds import OPEN_KINDS, Kind
 
 Unit = list[Node]  # What stays or goes together: an item and its children.

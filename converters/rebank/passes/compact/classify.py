@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from rebank.context import Context
+from rebank.model import Stamp
 from rebank.passes.compact.tree import LABEL_LINE, Node, read_blocks
-from rebank.passes.job import Job
-from rebank.text.dates import Stamp, read_opener, stamps
+from rebank.text.dates import read_opener, stamps
 from rebank.text.kinds import (
     KEEP,
     OPEN_KINDS,
@@ -33,8 +34,8 @@ _ALL_CHECKED = re.compile(r"(?:\s*[-*+] \[[xX]\] [^\n]*+)++\s*")
 class Classifier:
     """In a roadmap, what may be open work is never taken for history on a hint."""
 
-    def __init__(self, root: Node, job: Job, is_roadmap: bool) -> None:
-        self._job, self._words, self._is_roadmap = job, job.words, is_roadmap
+    def __init__(self, root: Node, context: Context, is_roadmap: bool) -> None:
+        self._context, self._words, self._is_roadmap = context, context.words, is_roadmap
         self._last_heading = [node for node in root.walk() if node.level or node is root][-1]
         readings = ((n, classify(n.title, self._words)) for n in root.walk() if n.level)
         focus = [n for n, found in readings if found.kind is Kind.FOCUS and found.is_sure]
@@ -120,7 +121,7 @@ class Classifier:
             line[:40], "footer"
         )
         if node.shape != "row" and not is_field and _YEAR.search(line[:400]):
-            opener = read_opener(line, self._job.date_order)
+            opener = read_opener(line, self._context.date_order)
             if opener.stamp and (opener.leads or (node.shape == "label" and len(line) < 200)):
                 node.moment = opener.stamp.moment
                 if opener.leads:
@@ -132,7 +133,7 @@ class Classifier:
 
     def _judge_heading(self, node: Node, text: str) -> None:
         inherited = node.kind
-        opener = read_opener(node.title, self._job.date_order)
+        opener = read_opener(node.title, self._context.date_order)
         self._date_heading(node, opener.stamp, text)
         reading = node.reading = classify(opener.title, self._words)
         is_hint = not reading.phrase
@@ -169,7 +170,7 @@ class Classifier:
         node.moment = stamp.moment if stamp else self._dated_by_field(text)
         if self._is_roadmap and stamp and stamp.is_range:
             # A sprint is over when its last day is.
-            node.moment = max(each.moment for each in stamps(node.title, self._job.date_order))
+            node.moment = max(each.moment for each in stamps(node.title, self._context.date_order))
         if stamp and stamp.date and stamp.precision == "no year":
             node.day_of_year = stamp.date.timetuple().tm_yday
 
@@ -186,7 +187,7 @@ class Classifier:
         for line in text[:300].strip().split("\n")[:3] if _YEAR.search(text[:300]) else ():
             label, value = split_label(line)
             if label and (self._words.is_only(label, "date") or self._words.has(label, "footer")):
-                return next((s.moment for s in stamps(value, self._job.date_order)), "")
+                return next((s.moment for s in stamps(value, self._context.date_order)), "")
         return ""
 
     def _judge_block(self, node: Node, has_open_sibling: bool) -> None:
@@ -227,7 +228,7 @@ class Classifier:
         return " " in node.moment and not is_question and not self._is_roadmap
 
     def _guess_history(self, node: Node) -> None:
-        is_ahead = self._is_roadmap and node.moment[:10] > self._job.today.isoformat()
+        is_ahead = self._is_roadmap and node.moment[:10] > self._context.today.isoformat()
         if node.moment and not is_ahead:
             node.kind, node.is_guessed, node.reason = Kind.HISTORY, True, "a dated entry"
 

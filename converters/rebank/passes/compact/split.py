@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rebank.layouts import v3, wording
-from rebank.model import DateSource, Decision, Document, Placement, Role, Span
+from rebank.context import Context
+from rebank.formats import v3, wording
+from rebank.formats.v3 import archive_path
+from rebank.model import DateSource, Decision, Document, Role, SectionPlacement, Span
 from rebank.passes.compact.budget import Budget
 from rebank.passes.compact.classify import Classifier
 from rebank.passes.compact.opening import find_opening
 from rebank.passes.compact.recency import grows_downwards, supersede
 from rebank.passes.compact.render import broken_folds, render, with_parents
 from rebank.passes.compact.tree import Node, section_node
-from rebank.passes.job import Job, archive_path
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import OPEN_KINDS, Kind, State
 from rebank.text.links import definitions, link_to, needed_definitions, relink
@@ -26,15 +27,17 @@ _WHAT_GOES = {v3.ROADMAP: "open work", v3.BACKLOG: "more open work", v3.STORY: "
 class Split:
     """`live` is the file's new text. With `has_story`, standing choices may become decisions."""
 
-    def __init__(self, document: Document, job: Job, has_story: bool, has_backlog: bool) -> None:
-        self._document, self._job = document, job
+    def __init__(
+        self, document: Document, context: Context, has_story: bool, has_backlog: bool
+    ) -> None:
+        self._document, self._context = document, context
         self._has_story, self._has_backlog = has_story, has_backlog
         self._is_roadmap = document.role is Role.ROADMAP
-        self._cap, self._newline = v3.cap(document.role, job.config), v3.newline_size(document)
+        self._cap, self._newline = v3.cap(document.role, context.config), v3.newline_size(document)
         self._definitions = definitions(document.text)
-        self.archive = archive_path(document.role, job)
+        self.archive = archive_path(document.role, context)
         self._root = section_node(document.root)
-        classifier = Classifier(self._root, job, self._is_roadmap)
+        classifier = Classifier(self._root, context, self._is_roadmap)
         downwards = grows_downwards(self._root)
         opening: list[Node] = []
         self._lacks_focus = False
@@ -59,7 +62,7 @@ class Split:
                 wanted = with_parents([node for node in self._nodes if node.fate == fate])
                 wanted = {n for n in wanted if n.shape != "title" or n.fate == fate}
                 text = self._with_definitions(render(self._nodes, wanted))
-                yield fate, relink(text, self._document.path, fate, self._job.known)
+                yield fate, relink(text, self._document.path, fate, self._context.known)
 
     def decisions(self) -> Iterator[Decision]:
         """One decision for each list of standing choices that the cap forced out."""
@@ -74,7 +77,7 @@ class Split:
             span = Span(self._document.path, 1, 1)
             yield Decision(title, text, None, DateSource.UNKNOWN, span=span)
 
-    def placements(self) -> Iterator[Placement]:
+    def placements(self) -> Iterator[SectionPlacement]:
         """For each section, where its own text went and why."""
         path = self._document.path
         for section in self._nodes:
@@ -86,7 +89,7 @@ class Split:
                     n.reason for n in placed if n.shape not in ("rule", "pointer")
                 )
                 reason = "; ".join(filter(None, reasons))
-                yield Placement(path, section.title, section.kind, tuple(fates), reason)
+                yield SectionPlacement(path, section.title, section.kind, tuple(fates), reason)
 
     def _choose(self, opening: list[Node], downwards: bool) -> str:
         root, path = self._root, self._document.path
@@ -160,7 +163,7 @@ class Split:
 
     def _list_of_choices(self, node: Node) -> Node | None:
         for above in node.ancestors():
-            if self._job.words.has(above.title, "decisions"):
+            if self._context.words.has(above.title, "decisions"):
                 return above
             if above.level:
                 break

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from rebank.layouts import wording
-from rebank.model import Block, Section
-from rebank.text.blocks import parse_blocks
+from rebank.formats import wording
+from rebank.model import Section
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences
 from rebank.text.kinds import Kind, Reading, State
 from rebank.text.links import is_definition
 from rebank.text.outline import front_matter
+from rebank.text.plain_blocks import Block, parse_blocks
 from rebank.text.sentences import split_label
 
 # CommonMark would join such a line to the paragraph or the item above it.

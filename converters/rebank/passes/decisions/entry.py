@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from rebank.model import DateSource, Decision, Span
-from rebank.passes.job import Job
-from rebank.text.dates import PLACEHOLDER, SEPARATORS, Opener, Stamp, read_opener, stamps
+from rebank.context import Context
+from rebank.model import DateSource, Decision, Span, Stamp
+from rebank.text.dates import PLACEHOLDER, SEPARATORS, Opener, read_opener, stamps
 from rebank.text.encoding import trim
 from rebank.text.outline import with_top_level
 from rebank.text.sentences import (
@@ -75,13 +75,13 @@ def announces_decision(title: str, words: Vocabulary) -> bool:
     return bool(hits) and words.share(label[1], "decision") >= 0.45
 
 
-def date_field(text: str, job: Job) -> Stamp | None:
+def date_field(text: str, context: Context) -> Stamp | None:
     """The date of a `Date:` line."""
     lines = [line for line in text.split("\n") if line.strip()]
     for line in lines[:_FIELD_LINES] + lines[_FIELD_LINES:][-3:]:
         for label, value in _fields(line[:200]):
-            if label and job.words.is_only(label, "date"):
-                return next(stamps(value, job.date_order), None)
+            if label and context.words.is_only(label, "date"):
+                return next(stamps(value, context.date_order), None)
     return None
 
 
@@ -93,20 +93,20 @@ def _fields(line: str) -> list[tuple[str, str]]:
     return [split_label(cell) for cell in cells]
 
 
-def to_decision(entry: Entry, path: str, job: Job) -> tuple[Decision | None, str]:
+def to_decision(entry: Entry, path: str, context: Context) -> tuple[Decision | None, str]:
     """The decision, or None for a template or a footer; and the lines that are no part of it."""
-    body, leftover = _without_ending("".join(entry.body), job.words)
+    body, leftover = _without_ending("".join(entry.body), context.words)
     stamp = entry.opener.stamp
-    if _is_template(entry, body, job.words):
+    if _is_template(entry, body, context.words):
         return None, entry.heading + "".join(entry.body)
-    title = _title(entry, body, job)
+    title = _title(entry, body, context)
     source = DateSource.ENTRY
     if stamp is None or stamp.precision != "day":
-        stated = _stated_date(body, job)
+        stated = _stated_date(body, context)
         stamp = stated if stated and (stated.date or not stamp) else stamp
     if (stamp is None or stamp.precision == "placeholder") and entry.enclosing:
         stamp, source = entry.enclosing, DateSource.HEADING
-    if _stays_in_body(entry, job.words):
+    if _stays_in_body(entry, context.words):
         body = entry.heading + body
     elif not (entry.opener.is_plain and title == entry.opener.title and _is_atx(entry.heading)):
         leftover = entry.heading + leftover
@@ -132,14 +132,14 @@ def _stays_in_body(entry: Entry, words: Vocabulary) -> bool:
     return is_part or len(entry.opener.title) > _LONGEST_HEADING
 
 
-def _stated_date(body: str, job: Job) -> Stamp | None:
+def _stated_date(body: str, context: Context) -> Stamp | None:
     """A `Date:` field, or a date that opens the body."""
-    if stamp := date_field(body, job):
+    if stamp := date_field(body, context):
         return stamp
     first = next((line for line in body[:2000].split("\n") if line.strip()), "")
-    opener = read_opener(without_marker(first), job.date_order)
+    opener = read_opener(without_marker(first), context.date_order)
     label, value = split_label(opener.title)
-    if opener.stamp and job.words.is_only(label, "status") and len(value.split()) == 1:
+    if opener.stamp and context.words.is_only(label, "status") and len(value.split()) == 1:
         return opener.stamp  # Status: Accepted (2025-01-10)
     stands_alone = not opener.title or not first.lstrip().startswith(("- ", "* ", "+ "))
     is_stamp = opener.stamp and (stands_alone or opener.stamp.time)
@@ -147,18 +147,18 @@ def _stated_date(body: str, job: Job) -> Stamp | None:
     return opener.stamp if (opener.leads and is_stamp) or is_signed else None
 
 
-def _title(entry: Entry, body: str, job: Job) -> str:
+def _title(entry: Entry, body: str, context: Context) -> str:
     title = plain_title(entry.opener.title)
     if entry.heading:
         title = _ORDINAL.sub("", title, count=1) if _ORDINAL.match(title) else title
-    title = _without_decision_label(title, job.words)
-    is_own = is_named(entry.opener) or not is_generic(title, job.words)
-    is_own = is_own and not job.words.is_only(title, "subject")
+    title = _without_decision_label(title, context.words)
+    is_own = is_named(entry.opener) or not is_generic(title, context.words)
+    is_own = is_own and not context.words.is_only(title, "subject")
     is_own = is_own and (has_letters(title) or bool(title and entry.heading and entry.opener.stamp))
-    if is_own and not _is_bare_field(entry, job):
+    if is_own and not _is_bare_field(entry, context):
         is_short = entry.heading and len(title) <= _LONGEST_HEADING
         return title if is_short else short_title(title)
-    return _subject(body, job.words) or _first_sentence(body, job) or title or "Decision"
+    return _subject(body, context.words) or _first_sentence(body, context) or title or "Decision"
 
 
 def _subject(body: str, words: Vocabulary) -> str:
@@ -167,9 +167,11 @@ def _subject(body: str, words: Vocabulary) -> str:
     return next((short_title(v) for label, v in fields if words.is_only(label, "subject")), "")
 
 
-def _is_bare_field(entry: Entry, job: Job) -> bool:
+def _is_bare_field(entry: Entry, context: Context) -> bool:
     return (
-        not entry.opener.stamp and bool(entry.headings) and is_field(entry.opener.title, job.words)
+        not entry.opener.stamp
+        and bool(entry.headings)
+        and is_field(entry.opener.title, context.words)
     )
 
 
@@ -180,21 +182,21 @@ def _without_decision_label(title: str, words: Vocabulary) -> str:
     return title
 
 
-def _first_sentence(body: str, job: Job) -> str:
+def _first_sentence(body: str, context: Context) -> str:
     """What the entry's `Decision` part says first, else what the entry does."""
     first, is_next = "", False
     for line in body[:6000].split("\n"):
         text = without_marker(line)
         if text.startswith(("```", "~~~", "|", "<!--")) or not has_letters(text):
             continue
-        opener = read_opener(text.lstrip("# "), job.date_order)
+        opener = read_opener(text.lstrip("# "), context.date_order)
         is_stamped = opener.leads or (opener.stamp and opener.stamp.time)
         text = opener.title if is_stamped else text.lstrip("# ")
         label, value = split_label(text)
-        is_decision = is_generic(label or text, job.words)
-        if label and (is_decision or is_field(label, job.words)):
-            text = "" if job.words.is_only(label, "date", "status") else value
-        elif is_decision or is_field(text, job.words):
+        is_decision = is_generic(label or text, context.words)
+        if label and (is_decision or is_field(label, context.words)):
+            text = "" if context.words.is_only(label, "date", "status") else value
+        elif is_decision or is_field(text, context.words):
             text = ""
         if has_letters(text) and (is_next or is_decision or (opener.leads and not first)):
             return short_title(text)

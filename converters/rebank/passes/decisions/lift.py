@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from rebank.layouts import decision_file, v3
-from rebank.model import Bank, Decision, Document, Placement, Role
-from rebank.passes.decisions.entry import Entry, to_decision
-from rebank.passes.decisions.log import LogCutter
-from rebank.passes.decisions.sections import SectionLifter
-from rebank.passes.job import (
+from rebank.context import Context
+from rebank.edits import (
     OPEN_WORK,
-    Job,
     map_documents,
     retired,
     rewritten,
     with_decisions,
     with_placements,
 )
+from rebank.formats import decision_file, v3
+from rebank.model import Bank, Decision, Document, Role, SectionPlacement
+from rebank.passes.decisions.entry import Entry, to_decision
+from rebank.passes.decisions.log import LogCutter
+from rebank.passes.decisions.sections import SectionLifter
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import make_document, outline
 
 
-def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
+def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank:
     """Cut the logs among these documents, and take the decisions out of the others."""
     lifted: list[Decision] = []
 
@@ -32,14 +32,14 @@ def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
         if document.path not in paths:
             return [document]
         if document.role is Role.STORY:
-            decisions, open_work, leftover = _cut_log(document, job)
+            decisions, open_work, leftover = _cut_log(document, context)
             lifted.extend(decisions)
             questions = make_document(document.path + OPEN_WORK, Role.ROADMAP, open_work)
             return [questions] * bool(open_work) + retired(document.path, leftover)
-        lifter = SectionLifter(document.root, job)
+        lifter = SectionLifter(document.root, context)
         if not lifter.entries:
             return [document]
-        decisions, leftover = _decisions(document, lifter.entries, job)
+        decisions, leftover = _decisions(document, lifter.entries, context)
         lifted.extend(decisions)
         rest = lifter.root.source.rstrip()
         rest = join_blocks(rest, *needed_definitions(rest, definitions(document.text)))
@@ -47,26 +47,30 @@ def lift_decisions(bank: Bank, job: Job, paths: Collection[str]) -> Bank:
 
     bank = map_documents(bank, change)
     placements = (
-        Placement(d.span.path, d.title, "decision", (v3.STORY,), "a decision gets its own file")
+        SectionPlacement(
+            d.span.path, d.title, "decision", (v3.STORY,), "a decision gets its own file"
+        )
         for d in lifted
         if d.span
     )
     return with_placements(with_decisions(bank, lifted), placements)
 
 
-def _cut_log(document: Document, job: Job) -> tuple[list[Decision], str, str]:
+def _cut_log(document: Document, context: Context) -> tuple[list[Decision], str, str]:
     marked, rest, marks = decision_file.parse_entries(document.path, document.text)
-    cutter = LogCutter(outline(rest, is_file=True) if marked else document.root, job)
-    decisions, leftover = _decisions(document, cutter.entries, job)
+    cutter = LogCutter(outline(rest, is_file=True) if marked else document.root, context)
+    decisions, leftover = _decisions(document, cutter.entries, context)
     lines = (text if text.endswith("\n") else text + "\n" for text in cutter.leftover if text)
     ordered = sorted(marked + decisions, key=lambda d: d.span.start if d.span else 0)
     return ordered, join_blocks(*cutter.open_work), "".join(lines) + leftover + marks
 
 
-def _decisions(document: Document, entries: list[Entry], job: Job) -> tuple[list[Decision], str]:
+def _decisions(
+    document: Document, entries: list[Entry], context: Context
+) -> tuple[list[Decision], str]:
     decisions, leftover = [], []
     for entry in entries:
-        decision, rest = to_decision(entry, document.path, job)
+        decision, rest = to_decision(entry, document.path, context)
         leftover.append(join_blocks(rest))
         if decision:
             decisions.append(decision)

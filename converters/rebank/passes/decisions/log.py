@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rebank.model import Section
+from rebank.context import Context
+from rebank.model import Section, Stamp
 from rebank.passes.decisions.entry import Entry, is_field
 from rebank.passes.decisions.shapes import ITEM, LONG_INTRODUCTION, Shapes
 from rebank.passes.decisions.table import read_table
-from rebank.passes.job import Job
-from rebank.text.dates import PLACEHOLDER, Opener, Stamp, read_opener
+from rebank.text.dates import PLACEHOLDER, Opener, read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences
 from rebank.text.sentences import (
@@ -39,9 +39,9 @@ _BULLET = re.compile(r"[-*+]\s|\d{1,4}\.\s")
 class LogCutter:
     """Walks a log once. Afterwards each line is in `entries`, `open_work` or `leftover`."""
 
-    def __init__(self, root: Section, job: Job) -> None:
-        self._job, self._words = job, job.words
-        self._shapes = Shapes(job)
+    def __init__(self, root: Section, context: Context) -> None:
+        self._context, self._words = context, context.words
+        self._shapes = Shapes(context)
         self._stock = stock("context-bank", "templates")
         self.entries: list[Entry] = []
         self.leftover: list[str] = []
@@ -98,7 +98,7 @@ class LogCutter:
 
     def _read_heading(self, section: Section, following: Section, is_first: bool) -> Stamp | None:
         """Place a heading. Returns its date if it only groups the entries below it."""
-        opener = read_opener(section.title, self._job.date_order)
+        opener = read_opener(section.title, self._context.date_order)
         self._field = ""
         if self._current and self._shapes.continues(self._current, section, opener, following):
             self._current.body.append(section.heading)
@@ -141,7 +141,7 @@ class LogCutter:
             return len(line)
         if line[0] == "|":
             if not self._is_in_written_entry() and (
-                table := read_table(text, start, number, self._job)
+                table := read_table(text, start, number, self._context)
             ):
                 rows, size = table
                 for row in rows:

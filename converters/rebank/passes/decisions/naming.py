@@ -5,23 +5,25 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rebank.layouts import decision_file, v3
-from rebank.layouts.caps import Cap
+from rebank.context import Context
+from rebank.edits import retired
+from rebank.formats import decision_file, v3
 from rebank.model import Bank, Decision, Document, Note, Role
-from rebank.passes.job import FreeNames, Job, retired
+from rebank.text.caps import Cap
 from rebank.text.dates import stamps
 from rebank.text.encoding import join_blocks, trim
 from rebank.text.links import definitions, needed_definitions
+from rebank.text.paths import FreeNames
 from rebank.text.slugs import slugify
 from rebank.text.split import split_text
 
 _PART_SLUG = 50  # Leaves room for `-part-N` within a slug's 60 characters.
 
 
-def name_decisions(bank: Bank, job: Job) -> Bank:
+def name_decisions(bank: Bank, context: Context) -> Bank:
     """Every decision gets a path. One that has a path keeps it."""
-    names = FreeNames([*job.known, *(d.path for d in bank.decisions if d.path)])
-    cap = v3.cap(Role.DECISION, job.config)
+    names = FreeNames([*context.known, *(d.path for d in bank.decisions if d.path)])
+    cap = v3.cap(Role.DECISION, context.config)
     named: list[Decision] = []
     originals: list[Document] = []
     notes: list[Note] = []
@@ -44,7 +46,7 @@ def name_decisions(bank: Bank, job: Job) -> Bank:
             named.append(
                 replace(decision, title=title, text=text, path=names.take(f"{stem}{name}.md"))
             )
-        notes += _date_notes(named[-len(texts)], job)
+        notes += _date_notes(named[-len(texts)], context)
     documents = (*bank.documents, *originals)
     return replace(bank, documents=documents, decisions=tuple(named), notes=(*bank.notes, *notes))
 
@@ -62,13 +64,13 @@ def _parts(decision: Decision, cap: Cap) -> tuple[list[str], str]:
     return texts or [""], "".join(cut_lines)
 
 
-def _date_notes(decision: Decision, job: Job) -> list[Note]:
+def _date_notes(decision: Decision, context: Context) -> list[Note]:
     if decision.date_source.is_inferred and decision.date:
         return [Note("inferred-date", "The date is inferred, as the file says.", decision.path)]
     if decision.date:
         return []
     start = re.sub(r"\s+", " ", decision.text[:400])
-    if any(stamp.precision == "ambiguous" for stamp in stamps(start, job.date_order)):
+    if any(stamp.precision == "ambiguous" for stamp in stamps(start, context.date_order)):
         message = "Day and month could be either way round. Settle it with --date-order dmy|mdy."
         return [Note("ambiguous-date", message, decision.path)]
     return [

@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 from textwrap import dedent
 
-from rebank.model import Section
+from rebank.context import Context
+from rebank.model import Section, Stamp
 from rebank.passes.decisions.entry import (
     Entry,
     announces_decision,
@@ -15,9 +16,7 @@ from rebank.passes.decisions.entry import (
     is_generic,
 )
 from rebank.passes.decisions.table import read_table
-from rebank.passes.job import Job
-from rebank.text.blocks import parse_blocks
-from rebank.text.dates import Stamp, read_opener
+from rebank.text.dates import read_opener
 from rebank.text.kinds import (
     KEEP,
     OPEN_KINDS,
@@ -28,6 +27,7 @@ from rebank.text.kinds import (
     raises_doubt,
     stated_status,
 )
+from rebank.text.plain_blocks import parse_blocks
 from rebank.text.sentences import RULE, labels, without_marker
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -37,8 +37,8 @@ _LONGEST_OPENER = 160  # A date further into an item is one that it mentions.
 class SectionLifter:
     """Afterwards each line is in `root`, in one of `entries`, or in `leftover`."""
 
-    def __init__(self, root: Section, job: Job) -> None:
-        self._job, self._words = job, job.words
+    def __init__(self, root: Section, context: Context) -> None:
+        self._context, self._words = context, context.words
         self.entries: list[Entry] = []
         self.leftover: list[str] = []
         self.root = self._visit(root, False, None) or Section()
@@ -57,7 +57,7 @@ class SectionLifter:
             if not is_list and (is_announced or not self._groups(section)):
                 return self._lift(section, stamp)
         if section.level > 1 and (section.children or is_list):
-            stamp = read_opener(title, self._job.date_order).stamp or stamp
+            stamp = read_opener(title, self._context.date_order).stamp or stamp
         is_inside = is_inside or is_list
         text = self._lift_items(section, stamp) if is_inside else section.text
         visited = (self._visit(child, is_inside, stamp) for child in section.children)
@@ -109,13 +109,13 @@ class SectionLifter:
         parts = [is_field(name, self._words) or is_generic(name, self._words) for name in names]
         if not names or any(parts) or self._is_settled(section):
             return False
-        return len(section.text.strip()) < 200 and not date_field(section.text, self._job)
+        return len(section.text.strip()) < 200 and not date_field(section.text, self._context)
 
     def _lift(self, section: Section, enclosing: Stamp | None) -> Section | None:
         body = section.source[len(section.heading) :]
         if not body.strip():
             return section
-        opener = read_opener(section.title, self._job.date_order)
+        opener = read_opener(section.title, self._context.date_order)
         headings = [(child.level, child.title) for child in section.children]
         last = section.line + section.source.rstrip().count("\n")
         self.entries.append(
@@ -130,11 +130,11 @@ class SectionLifter:
         kept = []
         for block in parse_blocks(section.text, section.text_line):
             source, first = block.source, block.text.strip().partition("\n")[0]
-            table = read_table(source.strip() + "\n", 0, block.line, self._job)
+            table = read_table(source.strip() + "\n", 0, block.line, self._context)
             if table and table[1] > len(source.strip()) and all(e.opener.stamp for e in table[0]):
                 self.entries += table[0]
             elif block.kind == "item" and self._is_dated_decision(first):
-                opener = read_opener(without_marker(first), self._job.date_order)
+                opener = read_opener(without_marker(first), self._context.date_order)
                 last = block.line + source.rstrip().count("\n")
                 body = [dedent(source)]
                 self.entries.append(Entry(block.line, opener, "", 0, enclosing, body, [], last))
@@ -145,7 +145,7 @@ class SectionLifter:
         return "".join(kept).rstrip() + "\n\n"
 
     def _is_dated_decision(self, line: str) -> bool:
-        stamp = read_opener(without_marker(line), self._job.date_order).stamp
+        stamp = read_opener(without_marker(line), self._context.date_order).stamp
         if not stamp or stamp.precision == "placeholder" or stamp.start > _LONGEST_OPENER:
             return False
         is_question = line.rstrip().endswith(("?", "？"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import islice
 
+from rebank.context import Context
 from rebank.model import Section
 from rebank.passes.decisions.entry import (
     Entry,
@@ -14,7 +15,6 @@ from rebank.passes.decisions.entry import (
     is_generic,
     is_named,
 )
-from rebank.passes.job import Job
 from rebank.text.dates import Opener, read_opener
 from rebank.text.fences import outside_fences
 from rebank.text.sentences import has_letters, labels, split_label, without_marker
@@ -30,8 +30,8 @@ _NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
 class Shapes:
     """The questions that the cutter of a log asks."""
 
-    def __init__(self, job: Job) -> None:
-        self._job, self._words = job, job.words
+    def __init__(self, context: Context) -> None:
+        self._context, self._words = context, context.words
 
     def is_aside(self, section: Section) -> bool:
         """Whether a section is a template, a guide, an index or a footer."""
@@ -59,7 +59,7 @@ class Shapes:
 
     def _has_date(self, section: Section) -> bool:
         """Whether a section opens with a `Date:` field that is filled in."""
-        stamp = date_field(section.text.strip()[:200].partition("\n")[0], self._job)
+        stamp = date_field(section.text.strip()[:200].partition("\n")[0], self._context)
         return bool(stamp and stamp.date)
 
     def _is_topic(self, section: Section) -> bool:
@@ -77,7 +77,9 @@ class Shapes:
         lines = (line for line in section.source.split("\n")[1:] if line.startswith(("#", "[")))
         stamps = (read_opener(line.lstrip("# ")).stamp for line in lines)
         fields = (
-            date_field(below.text, self._job) for below in section.walk() if below is not section
+            date_field(below.text, self._context)
+            for below in section.walk()
+            if below is not section
         )
         return any(stamp and stamp.date for stamp in (*stamps, *fields))
 
@@ -141,7 +143,9 @@ class Shapes:
 
     def _is_entry(self, section: Section) -> bool:
         """Whether a section with an undated heading shows by itself that it is an entry."""
-        if announces_decision(section.title, self._words) or date_field(section.text, self._job):
+        if announces_decision(section.title, self._words) or date_field(
+            section.text, self._context
+        ):
             return True
         names = labels(section.text) + [child.title for child in section.children]
         return any(self._words.is_only(name, "settled") for name in names)
@@ -159,7 +163,7 @@ class Shapes:
             title, "log", "decisions", "filler", "past", "history_hint"
         )
         if not opener.stamp and (is_log or (is_first and section.level == 1)):
-            return is_log or not date_field(section.text, self._job) or bool(section.children)
+            return is_log or not date_field(section.text, self._context) or bool(section.children)
         children = [child for child in section.children if not is_field(child.title, words)]
         if not has_letters(title) or is_log:
             is_one = len(children) == 1 and is_generic(children[0].title, words)
@@ -204,10 +208,10 @@ class Shapes:
             return None
         if self._words.is_only(label, "date", "status", "settled"):
             return None
-        opener = read_opener(without_marker(line), self._job.date_order)
+        opener = read_opener(without_marker(line), self._context.date_order)
         names = labels("\n".join(below.strip().split("\n")[:2]))
         if any(self._words.is_only(name, "date", "settled") for name in names):
-            return read_opener(label, self._job.date_order)._replace(stamp=opener.stamp)
+            return read_opener(label, self._context.date_order)._replace(stamp=opener.stamp)
         return opener if opener.stamp and opener.title == label else None
 
     def opens_with_label(self, entry: Entry | None, line: str, text: str, start: int) -> bool:
@@ -227,7 +231,7 @@ class Shapes:
         # Or the fields come in another order, and a paragraph brings a second date.
         if entry.heading or not first or not is_opening or not text.endswith("\n\n", 0, start):
             return False
-        return all(date_field(part, self._job) for part in (body, below.partition("\n\n")[0]))
+        return all(date_field(part, self._context) for part in (body, below.partition("\n\n")[0]))
 
     def _states_decision(self, text: str) -> bool:
         return any(self._words.has(label, "decision") for label in labels(text))
@@ -235,7 +239,7 @@ class Shapes:
     def dated_at_end(self, line: str) -> Opener | None:
         """The date and the title of `Use Redis (2025-04-03)`."""
         text = " ".join(without_marker(line[:2000]).replace("**", "").split())
-        opener = read_opener(text, self._job.date_order)
+        opener = read_opener(text, self._context.date_order)
         stamp = opener.stamp
         is_last = stamp and stamp.precision == "day" and not text[stamp.end :].strip(" .*_)]）】")
         return opener if is_last and not opener.leads else None
@@ -264,7 +268,7 @@ class Shapes:
         return closed > 1 and not is_awaited
 
     def dated(self, line: str) -> Opener | None:
-        opener = read_opener(without_marker(line[:2000]), self._job.date_order)
+        opener = read_opener(without_marker(line[:2000]), self._context.date_order)
         stamp = opener.stamp
         if not stamp or not opener.leads or line.startswith((">", "|")):
             return None

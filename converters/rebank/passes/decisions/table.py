@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from rebank.context import Context
 from rebank.passes.decisions.entry import Entry
-from rebank.passes.job import Job
 from rebank.text.dates import Opener, stamps
 from rebank.text.encoding import split_lines
 
@@ -15,20 +15,22 @@ _CELL_END = re.compile(r"(?<!\\)\|")
 _NONE = -1
 
 
-def read_table(text: str, start: int, line: int, job: Job) -> tuple[list[Entry], int] | None:
+def read_table(
+    text: str, start: int, line: int, context: Context
+) -> tuple[list[Entry], int] | None:
     """An entry for each row, which keeps the column names; and the table's length."""
     table = _TABLE.match(text, start)
     if not table:
         return None
     names = _cells(table[1].partition("\n")[0])
-    date_column = _column(names, job, "date")
-    title_column = _column(names, job, "decision", "decisions")
+    date_column = _column(names, context, "date")
+    title_column = _column(names, context, "decision", "decisions")
     if title_column == date_column == _NONE:
         return None
     entries = []
     for number, row in enumerate(split_lines(table[2]), line + 2):
         if cells := dict(enumerate(_cells(row))):
-            stamp = next(stamps(cells.pop(date_column, ""), job.date_order), None)
+            stamp = next(stamps(cells.pop(date_column, ""), context.date_order), None)
             wordy = (cell for cell in cells.values() if re.search(r"[^\W\d_]{2}(?![\w-]*\d)", cell))
             title = cells.get(title_column) or next(wordy, "")
             body = [table[1], row.rstrip("\n") + "\n"]
@@ -41,5 +43,5 @@ def _cells(row: str) -> list[str]:
     return [cell.strip() for cell in _CELL_END.split(row)] if row else []
 
 
-def _column(names: list[str], job: Job, *keys: str) -> int:
-    return next((n for n, name in enumerate(names) if job.words.is_only(name, *keys)), _NONE)
+def _column(names: list[str], context: Context, *keys: str) -> int:
+    return next((n for n, name in enumerate(names) if context.words.is_only(name, *keys)), _NONE)

@@ -5,22 +5,25 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rebank.layouts import agents, v3, wording
-from rebank.layouts.rule_files import imports_agents
+from rebank.agents import files as agents
+from rebank.context import Context
+from rebank.edits import with_document, with_notes
+from rebank.formats import v3, wording
+from rebank.formats.rule_files import imports_agents
 from rebank.model import Bank, Document, Note, Role
-from rebank.passes.job import FreeNames, Job, with_document, with_notes
 from rebank.text.encoding import join_blocks
 from rebank.text.outline import front_matter, make_document, with_text
+from rebank.text.paths import FreeNames
 
 _SHORT_INTRODUCTION = 1_000
 _TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 
-def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
+def add_contract(bank: Bank, context: Context, every_agent: bool) -> Bank:
     """Without `every_agent`, only a file that just lost its orders gets a pointer."""
     emptied = {document.path for document in bank.documents if document.role is Role.RETIRED}
     for path in (agents.AGENTS, agents.CLAUDE):
-        if bank.document(path) is None and path not in job.untouchable:
+        if bank.document(path) is None and path not in context.untouchable:
             twins = (d.path for d in bank.documents if d.path.lower() == path.lower())
             bank = with_notes(bank, [Note("edit-by-hand", _TWIN.format(path), p) for p in twins])
             bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, ""))
@@ -30,7 +33,7 @@ def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
         if document.role is not Role.INSTRUCTIONS:
             documents.append(document)
         elif path == agents.AGENTS:
-            documents.append(_with_contract(document, job))
+            documents.append(_with_contract(document, context))
         elif not agents.takes_prose(path):
             documents += [document] if document.text.strip() or path not in emptied else []
         elif (
@@ -42,13 +45,13 @@ def add_contract(bank: Bank, job: Job, every_agent: bool) -> Bank:
         else:
             documents.append(document)
     bank = replace(bank, documents=tuple(documents))
-    return _point_folders(bank, job) if every_agent else bank
+    return _point_folders(bank, context) if every_agent else bank
 
 
-def _with_contract(document: Document, job: Job) -> Document:
+def _with_contract(document: Document, context: Context) -> Document:
     text = document.text
     has_ours = wording.CONTRACT.split("\n")[2] in text
-    if has_ours or (job.was_v3 and v3.RULES in text and v3.STORY in text):
+    if has_ours or (context.was_v3 and v3.RULES in text and v3.STORY in text):
         return document
     return _inserted(document, wording.CONTRACT, "" if text.strip() else "# Agent instructions")
 
@@ -83,7 +86,7 @@ def _inserted(document: Document, addition: str, title: str = "") -> Document:
     return with_text(document, join_blocks(title, text[:cut], addition, divider, rest))
 
 
-def _point_folders(bank: Bank, job: Job) -> Bank:
+def _point_folders(bank: Bank, context: Context) -> Bank:
     """A folder is never created for this: in Roo, a new folder silences the rules file."""
     for folder, (name, head) in agents.ENTRY_FOLDERS.items():
         inside = [
@@ -94,7 +97,7 @@ def _point_folders(bank: Bank, job: Job) -> Bank:
             d for d in inside if not needs_flag or "alwaysApply: true" in front_matter(d.text)
         )
         if inside and not any(_reaches_bank(document) for document in loaded):
-            path = FreeNames(job.known).take(folder + name)
+            path = FreeNames(context.known).take(folder + name)
             text = join_blocks(head, wording.POINTER)
             bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, text))
     return bank

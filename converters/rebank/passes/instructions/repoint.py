@@ -7,11 +7,13 @@ import re
 from collections import Counter
 from functools import partial
 
-from rebank.layouts import agents, cline, v3
-from rebank.layouts.location import is_markdown
+from rebank.agents import files as agents
+from rebank.context import Context
+from rebank.edits import map_documents, rewritten, with_notes
+from rebank.formats import cline, v3
 from rebank.model import Bank, Document, Note, Role
-from rebank.passes.job import Job, map_documents, rewritten, with_notes
 from rebank.text.encoding import split_lines
+from rebank.text.paths import is_markdown
 from rebank.text.sentences import without_marker
 
 _PATH = re.compile(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
@@ -22,14 +24,14 @@ _BY_HAND = "Still has the old orders or paths, and cannot be edited safely. Chan
 _MENTION = "Still speaks of the old bank. Check that it reads as you intend."
 
 
-def repoint_paths(bank: Bank, job: Job) -> Bank:
+def repoint_paths(bank: Bank, context: Context) -> Bank:
     """The old form of each changed line goes to the archive."""
-    names = _names(job)
-    folder = bank.folder if bank.folder in job.moves else None
+    names = _names(context)
+    folder = bank.folder if bank.folder in context.moves else None
 
     def moved(path: str) -> str | None:
-        new = job.moves.get(path.rstrip("/"))
-        if not new and folder and path.startswith(folder + "/") and _is_gone(path, job):
+        new = context.moves.get(path.rstrip("/"))
+        if not new and folder and path.startswith(folder + "/") and _is_gone(path, context):
             return v3.DOCS + path.removeprefix(folder + "/")
         return new
 
@@ -58,14 +60,14 @@ def repoint_paths(bank: Bank, job: Job) -> Bank:
                 kept.append(new)
         return rewritten(document, "".join(kept), "".join(removed))
 
-    return map_documents(bank, change) if job.moves else bank
+    return map_documents(bank, change) if context.moves else bank
 
 
-def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
+def report_leftovers(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
     """Name each file outside the bank that still holds an old path or an old order."""
     old = [
         path + "/" * (new.endswith("/") and not is_markdown(path))
-        for path, new in job.moves.items()
+        for path, new in context.moves.items()
     ]
     paths = re.compile("|".join(re.escape(path) for path in old if "/" in path) or "(?!)")
     is_cline = bank.format in cline.FORMATS
@@ -75,13 +77,13 @@ def report_leftovers(bank: Bank, job: Job, keeps_cline: bool) -> Bank:
             continue
         is_prompt = is_cline and document.role is not Role.OUTSIDE
         text = document.text
-        is_prompt = is_prompt and job.words.may_have(text, "bank")
+        is_prompt = is_prompt and context.words.may_have(text, "bank")
         if not (is_prompt or paths.search(text) or _OLD_ORDER.search(text)):
             continue
         for number, line in enumerate(text.split("\n"), 1):
             order = _OLD_ORDER.search(line) if document.role is not Role.OUTSIDE else None
             is_stale = order and not (keeps_cline and "Context Bank" not in line)
-            if is_stale or paths.search(line) or (is_prompt and _names_bank(line, job)):
+            if is_stale or paths.search(line) or (is_prompt and _names_bank(line, context)):
                 is_settings = document.role is Role.SETTINGS
                 code, message = (
                     ("edit-by-hand", _BY_HAND) if is_settings else ("old-mention", _MENTION)
@@ -97,15 +99,15 @@ def _package(path: str, bank_folder: str) -> str:
     return shared + "/" if shared and agents.role_of(path) is None and path != v3.RULES else ""
 
 
-def _names_bank(line: str, job: Job) -> bool:
-    return job.words.may_have(line, "bank") and job.words.has(line, "bank")
+def _names_bank(line: str, context: Context) -> bool:
+    return context.words.may_have(line, "bank") and context.words.has(line, "bank")
 
 
-def _names(job: Job) -> dict[str, str]:
+def _names(context: Context) -> dict[str, str]:
     """The bare file names that can only mean a file that moves."""
-    counts = Counter(posixpath.basename(path) for path in job.known)
+    counts = Counter(posixpath.basename(path) for path in context.known)
     names = {}
-    for path, new in job.moves.items():
+    for path, new in context.moves.items():
         name = posixpath.basename(path)
         is_distinct = cline.name_key(name) in cline.CORE.keys() - {"progress"}
         if is_markdown(name) and not new.startswith(v3.DOCS) and (is_distinct or counts[name] == 1):
@@ -113,8 +115,8 @@ def _names(job: Job) -> dict[str, str]:
     return {name: new for name, new in names.items() if name != posixpath.basename(new)}
 
 
-def _is_gone(path: str, job: Job) -> bool:
+def _is_gone(path: str, context: Context) -> bool:
     """Files that are not Markdown stay where they are."""
-    return path.rstrip("/") not in job.known and (
+    return path.rstrip("/") not in context.known and (
         is_markdown(path) or "." not in posixpath.basename(path)
     )

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from rebank.layouts import cline, v3, wording
+from rebank.context import Context
+from rebank.edits import map_documents, rewritten
+from rebank.formats import cline, v3, wording
 from rebank.model import Bank, Document, Role
 from rebank.passes.instructions.stock_text import StockRules, may_hold_order, strip_stock
-from rebank.passes.job import Job, map_documents, rewritten
 from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
 
@@ -16,27 +17,29 @@ _NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank"
 _TOP_LINES = 12
 
 
-def retire_orders(bank: Bank, job: Job, keeps_cline: bool, templates: Collection[str]) -> Bank:
+def retire_orders(
+    bank: Bank, context: Context, keeps_cline: bool, templates: Collection[str]
+) -> Bank:
     """Take stock text out of instruction files and bank files.
 
     With `keeps_cline`, a Cline-family bank stays in the project, and so do the orders about it.
     `templates` are the files whose unfilled placeholders go too.
     """
     orders = stock("context-bank", "context-bank-v3")
-    if job.was_v3:
+    if context.was_v3:
         orders -= stock("context-bank-v3")
     is_cline = bank.format in cline.FORMATS
 
     def rules_for(document: Document) -> StockRules | None:
-        if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, job):
+        if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, context):
             known = orders if keeps_cline else orders | stock("cline")
-            return StockRules(known, job.words, True, is_cline, keeps_cline)
+            return StockRules(known, context.words, True, is_cline, keeps_cline)
         if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
-            return _live_file_rules(document, known, job)
-        is_extra = document.role is Role.REFERENCE and document.path in job.moves
-        if is_extra and _holds_prompt(document.text, job):
-            return StockRules(stock("cline"), job.words, prompt=True, paraphrases=True)
+            return _live_file_rules(document, known, context)
+        is_extra = document.role is Role.REFERENCE and document.path in context.moves
+        if is_extra and _holds_prompt(document.text, context):
+            return StockRules(stock("cline"), context.words, prompt=True, paraphrases=True)
         return None
 
     def change(document: Document) -> list[Document]:
@@ -66,23 +69,27 @@ def _is_template_line(line: str, known: frozenset[str]) -> bool:
     return line in wording.PROMPTS.values() or is_stock(line, known)
 
 
-def _speaks_of_memory(text: str, job: Job) -> bool:
-    return bool(_NAMES_A_BANK.search(text)) or job.words.may_have(text, "bank", "order")
+def _speaks_of_memory(text: str, context: Context) -> bool:
+    return bool(_NAMES_A_BANK.search(text)) or context.words.may_have(text, "bank", "order")
 
 
-def _live_file_rules(document: Document, known: frozenset[str], job: Job) -> StockRules | None:
+def _live_file_rules(
+    document: Document, known: frozenset[str], context: Context
+) -> StockRules | None:
     text = document.text
-    if _holds_prompt(text, job):
-        return StockRules(known | stock("cline"), job.words)
+    if _holds_prompt(text, context):
+        return StockRules(known | stock("cline"), context.words)
     # In a file of another tool, a template shows at the top or not at all.
-    is_foreign = document.path in job.moves and "MANDATORY" not in text
+    is_foreign = document.path in context.moves and "MANDATORY" not in text
     if is_foreign and not any(is_stock(x, known) for x in text[:2_000].split("\n")[:_TOP_LINES]):
         return None
-    return StockRules(known, job.words)
+    return StockRules(known, context.words)
 
 
-def _holds_prompt(text: str, job: Job) -> bool:
+def _holds_prompt(text: str, context: Context) -> bool:
     if not may_hold_order(text):
         return False
     lines = (line for line in text[:50_000].split("\n") if may_hold_order(line))
-    return any(job.words.has(x, "bank") and job.words.has(x, "order", "amnesia") for x in lines)
+    return any(
+        context.words.has(x, "bank") and context.words.has(x, "order", "amnesia") for x in lines
+    )

@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rebank.layouts import agents
+from rebank.agents import files as agents
+from rebank.edits import map_documents, retired, rewritten
 from rebank.model import Bank, Document
-from rebank.passes.job import map_documents, retired, rewritten
 from rebank.text.encoding import split_lines
 from rebank.text.stock import is_stock, stock
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from rebank.layouts import cline
+from rebank.formats import cline
 from rebank.model import Section
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences

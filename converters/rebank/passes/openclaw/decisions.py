@@ -7,18 +7,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import dedent
 
-from rebank.layouts import openclaw, v3, wording
-from rebank.layouts.config import LOG_ARCHIVES
-from rebank.model import Bank, Block, DateSource, Decision, Document, Placement, Role, Section, Span
+from rebank.config import LOG_ARCHIVES
+from rebank.context import Context
+from rebank.edits import map_documents, rewritten, with_decisions, with_placements
+from rebank.formats import openclaw, v3, wording
+from rebank.model import (
+    Bank,
+    DateSource,
+    Decision,
+    Document,
+    Role,
+    Section,
+    SectionPlacement,
+    Span,
+    Stamp,
+)
 from rebank.passes.decisions.entry import announces_decision, date_field, is_field, is_generic
-from rebank.passes.job import Job, map_documents, rewritten, with_decisions, with_placements
-from rebank.text.blocks import parse_blocks
-from rebank.text.dates import Stamp, read_opener
+from rebank.text.dates import read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.fences import repair
 from rebank.text.kinds import OPEN_KINDS, State, classify, item_state
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import front_matter, with_top_level
+from rebank.text.plain_blocks import Block, parse_blocks
 from rebank.text.sentences import (
     RULE,
     has_letters,
@@ -35,7 +46,7 @@ _PROSE = re.compile(r"^(?![#\s]|[-*+] \[ \]|$)", re.M)
 _LONGEST_LINE = 600  # A mark stands at a line's start, or at the end of a short one.
 
 
-def lift_marked(bank: Bank, job: Job) -> Bank:
+def lift_marked(bank: Bank, context: Context) -> Bank:
     """Lift what a heading, a `Decision:` label or a `[decision]` tag marks, in archived logs too.
 
     Every line ends up in its log or in one decision, so nothing is retired.
@@ -45,7 +56,7 @@ def lift_marked(bank: Bank, job: Job) -> Bank:
     def change(document: Document) -> list[Document]:
         if not _is_log(document):
             return [document]
-        lifter = _Lifter(document, job)
+        lifter = _Lifter(document, context)
         rest = lifter.section(document.root, (), is_listed=False)
         if not lifter.decisions:
             return [document]
@@ -58,7 +69,7 @@ def lift_marked(bank: Bank, job: Job) -> Bank:
 
     bank = map_documents(bank, change)
     placements = (
-        Placement(d.span.path, d.title, "decision", (v3.STORY,), "marked as a decision")
+        SectionPlacement(d.span.path, d.title, "decision", (v3.STORY,), "marked as a decision")
         for d in lifted
         if d.span
     )
@@ -78,8 +89,8 @@ def _defined(text: str, available: dict[str, str]) -> str:
 class _Lifter:
     """Its methods return the text that stays. `above` are the enclosing titles, nearest last."""
 
-    def __init__(self, document: Document, job: Job) -> None:
-        self._path, self._job, self._words = document.path, job, job.words
+    def __init__(self, document: Document, context: Context) -> None:
+        self._path, self._context, self._words = document.path, context, context.words
         self._day = openclaw.log_day(document.path)
         self._is_cut = wording.MOVED_OUT in document.text
         self.decisions: list[Decision] = []
@@ -200,7 +211,7 @@ class _Lifter:
         """A line without its list marker, bold marks, leading date, time and emoji."""
         text = without_marker(line[:_LONGEST_LINE]).replace("**", "")
         if text[:12].strip("[(").partition("-")[0].isdecimal():
-            opener = read_opener(text, self._job.date_order)
+            opener = read_opener(text, self._context.date_order)
             text = opener.title if opener.leads else text
         if clock := _CLOCK.match(text):
             text = text[clock.end() :]
@@ -239,8 +250,8 @@ class _Lifter:
 
     def _stamp(self, line: str, body: str) -> Stamp | None:
         """The entry's own day. One later than the log is a deadline."""
-        opener = read_opener(without_marker(line[:_LONGEST_LINE]), self._job.date_order)
-        for stamp in (date_field(body, self._job), opener.stamp):
+        opener = read_opener(without_marker(line[:_LONGEST_LINE]), self._context.date_order)
+        for stamp in (date_field(body, self._context), opener.stamp):
             if stamp and stamp.date and stamp.precision == "day":
                 is_mention = stamp is opener.stamp and not opener.leads
                 if not (is_mention and self._day and stamp.date > self._day):
@@ -253,7 +264,7 @@ class _Lifter:
 
     def _title(self, said: str, above: tuple[str, ...]) -> str:
         """A verdict of one word says nothing without its subject."""
-        title = short_title(read_opener(self._bare(said), self._job.date_order).title or said)
+        title = short_title(read_opener(self._bare(said), self._context.date_order).title or said)
         if title and (" " in title or not title.isascii()) and len(title) > 3:
             return title
         names = (self._bare(plain_title(name)) for name in reversed(above))

@@ -5,14 +5,15 @@ from __future__ import annotations
 import posixpath
 import re
 
-from rebank.layouts import openclaw, openclaw_wording
-from rebank.layouts.location import is_markdown
-from rebank.model import Bank, Document, Placement, Role
-from rebank.passes.job import FreeNames, Job, appended, with_document, with_placements
+from rebank.context import Context
+from rebank.edits import appended, with_document, with_placements
+from rebank.formats import openclaw, openclaw_wording
+from rebank.model import Bank, Document, Role, SectionPlacement
 from rebank.text.encoding import join_blocks, split_lines
 from rebank.text.fences import outside_fences
 from rebank.text.links import href, local_links, resolve
 from rebank.text.outline import make_document, with_text
+from rebank.text.paths import FreeNames, is_markdown
 from rebank.text.sentences import plain_title, short_title, without_marker
 
 _ENTRY = re.compile(r"^(?:[-*+] |\d{1,3}[.)] |\|)[^\n]*\n?", re.M)
@@ -20,7 +21,7 @@ _LEADING_NAME = re.compile(r"[|*` ]*+([\w./-]{1,200}\.md)(?![\w/-])")
 _TOPICS_SHOWN = 3
 
 
-def index_lessons(bank: Bank, job: Job) -> Bank:
+def index_lessons(bank: Bank, context: Context) -> Bank:
     """The owner's own lines stay. Only a line whose file is gone leaves, for the archive."""
     for folder in openclaw.LESSON_FOLDERS:
         inside = [d for d in bank.documents if d.path.startswith(folder) and d.role is Role.LESSON]
@@ -28,15 +29,15 @@ def index_lessons(bank: Bank, job: Job) -> Bank:
         indexes = (d for d in inside if openclaw.is_lesson_index(d.path))
         index = max(indexes, key=lambda d: d.path.lower(), default=None)  # README.md wins.
         lessons = [d for d in inside if not openclaw.is_lesson_index(d.path)]
-        if (index or lessons) and path not in job.untouchable:
+        if (index or lessons) and path not in context.untouchable:
             index = index or make_document(path, Role.LESSON, openclaw_wording.INDEX_TITLE)
-            bank = _refresh(bank, index, lessons, job)
+            bank = _refresh(bank, index, lessons, context)
     return bank
 
 
-def _refresh(bank: Bank, index: Document, lessons: list[Document], job: Job) -> Bank:
+def _refresh(bank: Bank, index: Document, lessons: list[Document], context: Context) -> Bank:
     path = index.path
-    exists = {*job.known, *(document.path for document in bank.documents)}
+    exists = {*context.known, *(document.path for document in bank.documents)}
     pieces, stale, done = [], [], 0
     for entry in outside_fences(_ENTRY, index.text):
         named = _named_by(entry[0], path)
@@ -51,13 +52,19 @@ def _refresh(bank: Bank, index: Document, lessons: list[Document], job: Job) -> 
         return bank
     text = _with_lines(text, "".join(_line(path, lesson) for lesson in unlisted), path)
     bank = with_document(bank, with_text(index, text))
-    placements = [Placement(path, d.path, "index", (path,), "it gains a line") for d in unlisted]
+    placements = [
+        SectionPlacement(path, d.path, "index", (path,), "it gains a line") for d in unlisted
+    ]
     if stale:
-        archive = FreeNames(job.untouchable).take(openclaw.retired_lines(job.config.log_archive))
+        archive = FreeNames(context.untouchable).take(
+            openclaw.retired_lines(context.config.log_archive)
+        )
         # In a fence, because their links lead nowhere.
-        moved = f"## From `{path}`, {job.today}\n\n```text\n{''.join(stale)}```"
+        moved = f"## From `{path}`, {context.today}\n\n```text\n{''.join(stale)}```"
         bank = appended(bank, archive, Role.ARCHIVE, "# Index lines whose file is gone", moved)
-        placements.append(Placement(path, "(stale lines)", "index", (archive,), "the file is gone"))
+        placements.append(
+            SectionPlacement(path, "(stale lines)", "index", (archive,), "the file is gone")
+        )
     return with_placements(bank, placements)
 
 

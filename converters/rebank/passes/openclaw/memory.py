@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rebank.layouts import openclaw, openclaw_wording, v3
-from rebank.layouts.caps import Cap
-from rebank.model import Bank, Document, Note, Placement, Role
+from rebank.context import Context
+from rebank.edits import appended, with_document, with_notes, with_placements
+from rebank.formats import openclaw, openclaw_wording, v3
+from rebank.model import Bank, Document, Note, Role, SectionPlacement
 from rebank.passes.compact.tree import Node
-from rebank.passes.job import FreeNames, Job, appended, with_document, with_notes, with_placements
 from rebank.passes.openclaw.parting import carried, is_open, part, with_pointer
+from rebank.text.caps import Cap
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import (
     OPEN_KINDS,
@@ -21,6 +22,7 @@ from rebank.text.kinds import (
 )
 from rebank.text.links import link_to
 from rebank.text.outline import with_text, with_top_level
+from rebank.text.paths import FreeNames
 from rebank.text.sentences import without_marker
 from rebank.text.words import fold, is_unspaced
 
@@ -34,34 +36,36 @@ _REASONS = {
 }
 
 
-def archive_finished(bank: Bank, job: Job) -> Bank:
+def archive_finished(bank: Bank, context: Context) -> Bank:
     """A file within its caps is left as it is."""
     path = openclaw.MEMORY
     document = bank.document(path)
     if document is None:
         return bank
-    if _cap(job).fits(document.text, v3.newline_size(document)):
-        fits = Placement(path, "(whole file)", "any", (path,), "within its caps")
+    if _cap(context).fits(document.text, v3.newline_size(document)):
+        fits = SectionPlacement(path, "(whole file)", "any", (path,), "within its caps")
         return with_placements(bank, [fits])
-    archive = FreeNames(job.untouchable).take(openclaw.finished_memory(job.config.log_archive))
-    parting = part(document, job, _Finished(job).choose, keeps_outline=False)
+    archive = FreeNames(context.untouchable).take(
+        openclaw.finished_memory(context.config.log_archive)
+    )
+    parting = part(document, context, _Finished(context).choose, keeps_outline=False)
     if parting.moved:
-        moved = with_top_level(carried(parting.moved, document, archive, job), 3)
-        moved = join_blocks(f"## Archived on {job.today}", moved)
+        moved = with_top_level(carried(parting.moved, document, archive, context), 3)
+        moved = join_blocks(f"## Archived on {context.today}", moved)
         bank = appended(bank, archive, Role.ARCHIVE, _TITLE, moved)
         pointer = openclaw_wording.pointer("finished entries", link_to(path, archive))
         bank = with_document(bank, with_text(document, with_pointer(parting.live, pointer)))
     placements = (
-        Placement(path, title, kind, (path,) * stays + (archive,) * goes, reason)
+        SectionPlacement(path, title, kind, (path,) * stays + (archive,) * goes, reason)
         for title, stays, goes in parting.sections
         for kind, reason in [_REASONS[stays, goes]]
     )
     return with_placements(bank, placements)
 
 
-def report_size(bank: Bank, job: Job) -> Bank:
+def report_size(bank: Bank, context: Context) -> Bank:
     """Say so if MEMORY.md is still too big."""
-    document, cap = bank.document(openclaw.MEMORY), _cap(job)
+    document, cap = bank.document(openclaw.MEMORY), _cap(context)
     if document is None or cap.fits(document.text, v3.newline_size(document)):
         return bank
     lines = document.text.rstrip("\n").count("\n") + 1
@@ -77,8 +81,8 @@ def report_size(bank: Bank, job: Job) -> Bank:
     return with_notes(bank, [Note("over-cap", message, document.path)])
 
 
-def _cap(job: Job) -> Cap:
-    return job.config.cap("memory", openclaw.CAPS["memory"])
+def _cap(context: Context) -> Cap:
+    return context.config.cap("memory", openclaw.CAPS["memory"])
 
 
 def _largest(document: Document) -> str:
@@ -92,8 +96,8 @@ def _largest(document: Document) -> str:
 class _Finished:
     """An entry is an item with all below it, a paragraph or a row. It goes or stays whole."""
 
-    def __init__(self, job: Job) -> None:
-        self._job, self._words = job, job.words
+    def __init__(self, context: Context) -> None:
+        self._context, self._words = context, context.words
 
     def choose(self, root: Node) -> set[Node]:
         return {node for entry in self._entries(root, Kind.UNKNOWN, "") for node in entry.walk()}
@@ -133,7 +137,7 @@ class _Finished:
             # A bare tick among facts means "good"; in a list of tasks it means "done".
             return node.state is State.TICKED and kind in (Kind.NEXT, Kind.BLOCKERS)
         line = node.first_line
-        if self._words.has(line, "next", "open") or day > self._job.today.isoformat():
+        if self._words.has(line, "next", "open") or day > self._context.today.isoformat():
             return False
         return bool(day and node.state is State.TICKED) or self._is_report(line, bool(day))
 
@@ -158,7 +162,7 @@ class _Finished:
 
     def _must_stay(self, entry: Node) -> bool:
         """Whether anything in an entry is open or pinned, or it states a rule or a lesson."""
-        if any(node.is_pinned or is_open(node, self._job) for node in entry.walk()):
+        if any(node.is_pinned or is_open(node, self._context) for node in entry.walk()):
             return True
         is_crossed_off = entry.first_line.lstrip("-*+ ").startswith(("[x]", "[X]", "~~"))
         reading = classify(entry.title, self._words)

@@ -8,15 +8,17 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
+from rebank.config import Config
+from rebank.context import Context
+from rebank.edits import map_documents, with_notes, with_placements
 from rebank.errors import InputError
-from rebank.layouts import openclaw
-from rebank.layouts.config import Config
-from rebank.model import Bank, Document, Note, Placement, Role, Tier
-from rebank.passes.job import FreeNames, Job, map_documents, with_notes, with_placements
+from rebank.formats import openclaw
+from rebank.model import Bank, Document, Note, Role, SectionPlacement, Tier
 from rebank.passes.relink import relink_moved
 from rebank.text.fences import outside_fences
 from rebank.text.kinds import KEEP
 from rebank.text.links import rewrite_links, with_folders
+from rebank.text.paths import FreeNames
 
 _OPEN_BOX = re.compile(r"^[ \t]*+[-*+] \[ \] ", re.M)
 _PATH = re.compile(r"(?<![\w-])(?:memory|operations)/[^\s`'\"()\[\]<>,;:#*|]{1,300}", re.A)
@@ -55,26 +57,26 @@ def period_moves(period: str, paths: Collection[str]) -> dict[str, str]:
     return {path: new + path.removeprefix(old) + "/" * (path not in paths) for path in inside}
 
 
-def move_files(bank: Bank, job: Job) -> Bank:
+def move_files(bank: Bank, context: Context) -> Bank:
     """A moved file keeps its bytes, unless a link in it would break."""
 
     def move(document: Document) -> list[Document]:
-        new = job.moves.get(document.path)
+        new = context.moves.get(document.path)
         return [replace(document, path=new, role=Role.ARCHIVE, tier=Tier.COLD) if new else document]
 
     notes = [
-        Note("open-items", _HAS_OPEN, job.moves[log.path])
+        Note("open-items", _HAS_OPEN, context.moves[log.path])
         for log in bank.documents
-        if log.path in job.moves and any(outside_fences(_OPEN_BOX, log.text))
+        if log.path in context.moves and any(outside_fences(_OPEN_BOX, log.text))
     ]
-    bank = map_documents(relink_moved(bank, job), move) if job.moves else bank
-    return with_placements(with_notes(bank, notes), _placements(job))
+    bank = map_documents(relink_moved(bank, context), move) if context.moves else bank
+    return with_placements(with_notes(bank, notes), _placements(context))
 
 
-def report_mentions(bank: Bank, job: Job) -> Bank:
+def report_mentions(bank: Bank, context: Context) -> Bank:
     """Name each live file that still gives an old path in its text."""
-    live = (d for d in bank.documents if d.role not in (Role.ARCHIVE, Role.LOG) and job.moves)
-    lines = ((document.path, _first_mention(document.text, job.moves)) for document in live)
+    live = (d for d in bank.documents if d.role not in (Role.ARCHIVE, Role.LOG) and context.moves)
+    lines = ((document.path, _first_mention(document.text, context.moves)) for document in live)
     return with_notes(bank, (Note("old-mention", _MENTION, path, n) for path, n in lines if n))
 
 
@@ -88,10 +90,10 @@ def _first_mention(text: str, moves: Mapping[str, str]) -> int | None:
     return None
 
 
-def _placements(job: Job) -> Iterator[Placement]:
-    for old, new in job.moves.items():
+def _placements(context: Context) -> Iterator[SectionPlacement]:
+    for old, new in context.moves.items():
         if old.startswith(openclaw.LOGS):
-            reason = f"older than {job.config.log_days} days"
-            yield Placement(old, "(whole file)", "log", (new,), reason)
+            reason = f"older than {context.config.log_days} days"
+            yield SectionPlacement(old, "(whole file)", "log", (new,), reason)
         elif not new.endswith("/"):
-            yield Placement(old, "(whole file)", "period", (new,), "its period is finished")
+            yield SectionPlacement(old, "(whole file)", "period", (new,), "its period is finished")

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from rebank.model import Document
+from rebank.context import Context
+from rebank.model import Document, Link
 from rebank.passes.compact.classify import Classifier
 from rebank.passes.compact.render import render, with_parents
 from rebank.passes.compact.tree import Node, section_node
-from rebank.passes.job import Job
 from rebank.text.encoding import join_blocks
 from rebank.text.fences import find_fences, repair
 from rebank.text.kinds import Kind, State, classify
-from rebank.text.links import Link, definitions, href, needed_definitions, relink, rewrite_links
+from rebank.text.links import definitions, href, needed_definitions, relink, rewrite_links
 from rebank.text.outline import front_matter, outline
 from rebank.text.slugs import anchor
 
@@ -32,13 +32,13 @@ class Parting(NamedTuple):
     sections: list[tuple[str, bool, bool]]  # Each title, whether text stays, and whether any goes.
 
 
-def part(document: Document, job: Job, choose: Chooser, keeps_outline: bool) -> Parting:
+def part(document: Document, context: Context, choose: Chooser, keeps_outline: bool) -> Parting:
     """`choose` picks the nodes that go. It is asked until it picks none, as a later run would."""
     live, wrapper = repair(document.text)
     moved: list[str] = []
     sections: list[tuple[str, bool, bool]] = []
     while True:
-        root = _tree(live, job)
+        root = _tree(live, context)
         nodes = list(root.walk())
         going = {node for node in choose(root) if is_content(node) and not _splits_fence(node)}
         staying = {node for node in nodes if is_content(node) and node not in going}
@@ -67,15 +67,15 @@ def is_content(node: Node) -> bool:
     return is_text and not node.is_frame and bool(node.text.strip())
 
 
-def is_open(node: Node, job: Job) -> bool:
+def is_open(node: Node, context: Context) -> bool:
     """Whether an item, a label or a heading is marked as work to do."""
-    reading = classify(node.title, job.words)
+    reading = classify(node.title, context.words)
     # A quote or `<details>` is one block, whatever it lists.
     has_box = node.shape != "fence" and "[ ] " in node.text
     return has_box or node.state is State.OPEN or (reading.is_sure and reading.kind in _OPEN_LABELS)
 
 
-def carried(text: str, source: Document, target: str, job: Job) -> str:
+def carried(text: str, source: Document, target: str, context: Context) -> str:
     """Text that leaves `source`, with links that hold in the file at `target`."""
     own = {anchor(section.title) for section in outline(text).walk()}
 
@@ -84,7 +84,7 @@ def carried(text: str, source: Document, target: str, job: Job) -> str:
         return href(target, source.path) + link.suffix if is_left_behind and link.suffix else None
 
     text = join_blocks(text, "\n".join(needed_definitions(text, definitions(source.text))))
-    return rewrite_links(relink(text, source.path, target, job.known), back_to_source)
+    return rewrite_links(relink(text, source.path, target, context.known), back_to_source)
 
 
 def with_pointer(text: str, pointer: str) -> str:
@@ -97,9 +97,9 @@ def with_pointer(text: str, pointer: str) -> str:
     return join_blocks(text[:cut], pointer, text[cut:])
 
 
-def _tree(text: str, job: Job) -> Node:
+def _tree(text: str, context: Context) -> Node:
     root = section_node(outline(text, is_file=True))
-    classifier = Classifier(root, job, is_roadmap=True)
+    classifier = Classifier(root, context, is_roadmap=True)
     for node in root.walk():
         classifier.open_up(node)
         if node.level and node.children and node.children[0].text.startswith("\n"):
@@ -107,7 +107,7 @@ def _tree(text: str, job: Job) -> Node:
     last = root
     while last.children and (last.level or last is root):
         last = last.children[-1]
-    if last.shape in ("paragraph", "label") and job.words.has(last.first_line[:30], "footer"):
+    if last.shape in ("paragraph", "label") and context.words.has(last.first_line[:30], "footer"):
         last.shape = "footer"
     return root
 

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-from rebank.layouts import openclaw
-from rebank.model import Bank, Document, Placement, Role, Section
-from rebank.passes.job import FreeNames, Job, appended, with_document, with_placements
+from rebank.context import Context
+from rebank.edits import appended, with_document, with_placements
+from rebank.formats import openclaw
+from rebank.model import Bank, Document, Role, Section, SectionPlacement
 from rebank.passes.openclaw.parting import carried
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import with_text, with_top_level
+from rebank.text.paths import FreeNames
 from rebank.text.sentences import plain_title
 from rebank.text.slugs import slugify
 
 
-def split_general(bank: Bank, job: Job) -> Bank:
+def split_general(bank: Bank, context: Context) -> Bank:
     """A topic whose file exists is added to that file."""
     for document in bank.documents:
         folder, _, name = document.path.partition("/")
         if document.role is Role.LESSON and name.lower() == openclaw.GENERAL_LESSONS:
-            bank = _split(bank, document, folder + "/", job)
+            bank = _split(bank, document, folder + "/", context)
     return bank
 
 
-def _split(bank: Bank, general: Document, folder: str, job: Job) -> Bank:
+def _split(bank: Bank, general: Document, folder: str, context: Context) -> Bank:
     root = general.root
     first = root.children[:1]
     # A first heading of level 1 is the file's title, and the topics are below and after it.
@@ -34,13 +36,15 @@ def _split(bank: Bank, general: Document, folder: str, job: Job) -> Bank:
     if not long:
         return bank
     for topic in long:
-        path = _file_for(topic, bank, folder, job)
+        path = _file_for(topic, bank, folder, context)
         text = with_top_level(
-            carried(topic.source, general, path, job), 1 + bool(bank.document(path))
+            carried(topic.source, general, path, context), 1 + bool(bank.document(path))
         )
         bank = appended(bank, path, Role.LESSON, "", text)
         reason = f"a topic of more than {openclaw.TOPIC_LINES} lines"
-        placed = (Placement(general.path, s.title, "lesson", (path,), reason) for s in topic.walk())
+        placed = (
+            SectionPlacement(general.path, s.title, "lesson", (path,), reason) for s in topic.walk()
+        )
         bank = with_placements(bank, placed)
     gone = {section.line for topic in long for section in topic.walk()}
     rest = "".join(s.heading + s.text for s in root.walk() if not s.level or s.line not in gone)
@@ -53,9 +57,9 @@ def _is_long(topic: Section) -> bool:
     return lines > openclaw.TOPIC_LINES and not KEEP.search(topic.heading + topic.text)
 
 
-def _file_for(topic: Section, bank: Bank, folder: str, job: Job) -> str:
+def _file_for(topic: Section, bank: Bank, folder: str, context: Context) -> str:
     title = plain_title(topic.title)
     wanted = f"{folder}{slugify(title) if any(map(str.isalnum, title)) else 'topic'}.md"
     reserved = [folder + openclaw.GENERAL_LESSONS, *filter(openclaw.is_lesson_index, [wanted])]
-    path = FreeNames([*reserved, *job.untouchable]).take(wanted)
+    path = FreeNames([*reserved, *context.untouchable]).take(wanted)
     return next((d.path for d in bank.documents if d.path.casefold() == path.casefold()), path)

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-from rebank.layouts.entries import Entry, Shape
+from rebank.formats.entries import Entry, Shape
 from rebank.passes.tidy import descriptions, duplicates, promote, stale
 from rebank.passes.tidy.changes import Change, Step, carry_out, live_bytes
 from rebank.passes.tidy.scene import Finding, Scene
@@ -53,7 +53,7 @@ def propose(scene: Scene, only: Collection[str]) -> tuple[list[Proposal], int]:
     for kind, finding in sorted(found, key=lambda pair: _size(pair[1]), reverse=True):
         if len(finding.change.steps) <= room:
             room -= len(finding.change.steps)
-            saved = size - live_bytes(carry_out(scene.bank, scene.job, [finding.change]))
+            saved = size - live_bytes(carry_out(scene.bank, scene.context, [finding.change]))
             proposals.append(_proposal(kind, finding, saved))
     return sorted(proposals, key=lambda p: -p.saved), len(found) - len(proposals)
 

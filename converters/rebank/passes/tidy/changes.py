@@ -9,17 +9,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from rebank.layouts import indexed, shelf
-from rebank.layouts.entries import Entry, Shape, label_of, live_documents, matches_machine
-from rebank.layouts.ledgers import is_ledger
-from rebank.layouts.sizes import size_on_disk
-from rebank.model import Bank, Document, Placement, Role, Tier
-from rebank.passes.job import FreeNames, Job, with_document
+from rebank.context import Context
+from rebank.edits import with_document
+from rebank.formats import indexed, shelf
+from rebank.formats.entries import Entry, Shape, label_of, live_documents, matches_machine
+from rebank.formats.ledgers import is_ledger
+from rebank.formats.sizes import size_on_disk
+from rebank.model import Bank, Document, Link, Role, SectionPlacement, Tier
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.lines import SIGN, checksum, edited, gaps_around, lines_of
 from rebank.text.encoding import join_blocks
-from rebank.text.links import Link, href, resolve, rewrite_links
+from rebank.text.links import href, resolve, rewrite_links
 from rebank.text.outline import make_document, with_text
+from rebank.text.paths import FreeNames
 
 ARCHIVED = "archived"  # The kind of the placement that names an archived entry.
 RULES_HEADING = "Standing rules"
@@ -52,9 +54,9 @@ def index_path(bank: Bank) -> str:
     return posixpath.join(bank.folder, indexed.INDEX)
 
 
-def carry_out(bank: Bank, job: Job, changes: Iterable[Change]) -> Bank:
+def carry_out(bank: Bank, context: Context, changes: Iterable[Change]) -> Bank:
     """The bank after changes that share no entry."""
-    work = _Work(bank, job)
+    work = _Work(bank, context)
     changes = list(changes)
     for change in changes:
         for step in change.steps:
@@ -69,16 +71,18 @@ def carry_out(bank: Bank, job: Job, changes: Iterable[Change]) -> Bank:
 
 
 class _Work:
-    def __init__(self, bank: Bank, job: Job) -> None:
-        self.bank, self.job = bank, job
-        self.folder = shelf.archive_folder(bank.format, bank.folder, job.config)
-        self.ledger = FreeNames(job.untouchable).take(shelf.ledger_path(self.folder, job.today))
-        self.files = FreeNames([*job.known, self.ledger])
+    def __init__(self, bank: Bank, context: Context) -> None:
+        self.bank, self.context = bank, context
+        self.folder = shelf.archive_folder(bank.format, bank.folder, context.config)
+        self.ledger = FreeNames(context.untouchable).take(
+            shelf.ledger_path(self.folder, context.today)
+        )
+        self.files = FreeNames([*context.known, self.ledger])
         self.names = {item.record.name for item in archived(bank)}
         self.documents = {document.path: document for document in bank.documents}
         self.splices: dict[str, list[_Splice]] = defaultdict(list)
         self.records: list[str] = []
-        self.placements: list[Placement] = []
+        self.placements: list[SectionPlacement] = []
 
     def take(self, step: Step, reason: str) -> None:
         entry = step.entry
@@ -138,7 +142,7 @@ class _Work:
 
     def _is_machines(self, path: str) -> bool:
         name = posixpath.basename(path)
-        return matches_machine([path, name, posixpath.splitext(name)[0]], self.job.config)
+        return matches_machine([path, name, posixpath.splitext(name)[0]], self.context.config)
 
     def _take_topic(self, step: Step, reason: str) -> None:
         entry, index = step.entry, index_path(self.bank)
@@ -179,15 +183,15 @@ class _Work:
         return shelf.Record(name, path, entry.shape.value, start + 1, after, gaps, under)
 
     def _shelve(self, entry: Entry, record: shelf.Record, reason: str, text: str) -> None:
-        said = f"Archived on {self.job.today} from `{entry.path}`. {reason}"
+        said = f"Archived on {self.context.today} from `{entry.path}`. {reason}"
         self.records.append(shelf.render(record.name, said, text, record))
         where = (record.file or self.ledger,)
-        self.placements.append(Placement(entry.path, record.name, ARCHIVED, where, reason))
+        self.placements.append(SectionPlacement(entry.path, record.name, ARCHIVED, where, reason))
 
     def _keep_dropped(self, path: str, old: str, new: str) -> None:
         dropped = Counter(filter(str.strip, lines_of(old))) - Counter(lines_of(new))
         if dropped:
-            said = f"Lines of `{path}` as they stood before {self.job.today}."
+            said = f"Lines of `{path}` as they stood before {self.context.today}."
             self.records.append(shelf.render("Earlier wording", said, "".join(dropped.elements())))
 
 

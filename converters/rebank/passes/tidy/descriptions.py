@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rebank.layouts import indexed
+from rebank.formats import indexed
 from rebank.passes.tidy.changes import Change, Step, index_path
 from rebank.passes.tidy.lines import lines_of
 from rebank.passes.tidy.scene import Finding, Scene, quoted

@@ -6,12 +6,11 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rebank.layouts import indexed, sectioned
-from rebank.layouts.entries import Entry, Shape
+from rebank.formats import indexed, sectioned
+from rebank.formats.entries import Entry, Shape
 from rebank.model import Role
 from rebank.passes.tidy.changes import Change, Step, index_path
 from rebank.passes.tidy.scene import Finding, Scene, prose, quoted, reads
-from rebank.text.blocks import parse_blocks
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import Kind, item_state
 from rebank.text.likeness import (
@@ -23,6 +22,7 @@ from rebank.text.likeness import (
     statements,
 )
 from rebank.text.links import local_links
+from rebank.text.plain_blocks import parse_blocks
 from rebank.text.terms import keys, terms
 
 _LARGEST_GROUP = 25
@@ -140,7 +140,7 @@ def _stand_alike(scene: Scene, one: Entry, other: Entry) -> bool:
         return False
     if one.path != other.path and (kinds[0] in _OPEN or scene.role(one) is Role.MEMORY):
         return False  # Open work is listed twice on purpose, and USER.md is not MEMORY.md.
-    if item_state(one.text, scene.job.words) is not item_state(other.text, scene.job.words):
+    if item_state(one.text, scene.context.words) is not item_state(other.text, scene.context.words):
         return False
     ours, theirs = scene.subjects(one), scene.subjects(other)
     unsaid = (ours ^ theirs) - keys(prose(one)) - keys(prose(other))

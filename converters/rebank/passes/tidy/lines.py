@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable
 
-from rebank.layouts import sectioned
+from rebank.formats import sectioned
 from rebank.model import Document
 from rebank.text.encoding import split_lines
 from rebank.text.outline import with_text

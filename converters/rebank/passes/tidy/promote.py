@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rebank.layouts import indexed, sectioned
-from rebank.layouts.entries import Entry, Shape
-from rebank.layouts.rule_files import skills_folder
-from rebank.layouts.sizes import size_on_disk
+from rebank.formats import indexed, sectioned
+from rebank.formats.entries import Entry, Shape
+from rebank.formats.rule_files import skills_folder
+from rebank.formats.sizes import size_on_disk
 from rebank.model import Role
 from rebank.passes.tidy.changes import RULES_HEADING, Change, Step
 from rebank.passes.tidy.lines import checksum
@@ -35,7 +35,7 @@ def standing_rules(scene: Scene) -> Iterator[Entry]:
     for entry in scene.movable:
         is_home = scene.role(entry) in (Role.RULES, Role.ARCHITECTURE)
         is_short = 0 < len(entry.body.encode()) <= _LONGEST_RULE
-        if is_home or not is_short or not _is_rule(entry, scene.job.words):
+        if is_home or not is_short or not _is_rule(entry, scene.context.words):
             continue
         is_plain = entry.shape is not Shape.BLOCK or scene.subjects(entry) <= keys(entry.text)
         is_lasting = scene.kind(entry) not in (*OPEN_KINDS, Kind.HISTORY)
@@ -52,7 +52,7 @@ def find_rules(scene: Scene) -> Iterator[Finding]:
         return
     room = target.cap.limit - size_on_disk(document, target.cap.unit) - len(RULES_HEADING) - 10
     for entry in standing_rules(scene):
-        text = relink(_as_rule(scene, entry), entry.path, target.path, scene.job.known)
+        text = relink(_as_rule(scene, entry), entry.path, target.path, scene.context.known)
         if (size := target.cap.size(text) + text.count("\n") + 4) <= room:
             room -= size
             evidence = (
@@ -65,7 +65,7 @@ def find_rules(scene: Scene) -> Iterator[Finding]:
 
 def find_procedures(scene: Scene) -> Iterator[Finding]:
     """An entry that is mostly numbered orders, under a title that says so."""
-    taken = set(scene.job.known)
+    taken = set(scene.context.known)
     for entry in scene.movable:
         steps = _steps(entry, scene)
         if not steps or (path := _skill_path(scene, entry)) in taken:
@@ -73,7 +73,7 @@ def find_procedures(scene: Scene) -> Iterator[Finding]:
         taken.add(path)
         title = plain_title(entry.title).rstrip(":")
         about = indexed.one_line(entry.description or f"{title}: {plain_title(steps[0])}")
-        body = with_top_level(relink(entry.body, entry.path, path, scene.job.known), 2)
+        body = with_top_level(relink(entry.body, entry.path, path, scene.context.known), 2)
         head = f"---\nname: {path.split('/')[-2]}\ndescription: {yaml_value(about)}\n---"
         step = Step(entry, _pointer(entry, title, path), listing=None)
         change = Change(f"Became `{path}`.", (step,), {path: join_blocks(head, f"# {title}", body)})
@@ -118,7 +118,7 @@ def _steps(entry: Entry, scene: Scene) -> list[str]:
     is_one_list = [int(match[1]) for match in found] == list(range(1, len(found) + 1))
     if len(found) < _FEWEST_STEPS or not is_one_list or OPEN_MARK.search(entry.text):
         return []
-    words, steps = scene.job.words, [match[2] for match in found]
+    words, steps = scene.context.words, [match[2] for match in found]
     if found[0].start() > len(entry.body) / 3 or scene.role(entry) is Role.ARCHITECTURE:
         return []
     if scene.kind(entry) in (*OPEN_KINDS, Kind.HISTORY) or entry.size < 150:

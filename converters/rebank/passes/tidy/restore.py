@@ -8,23 +8,24 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 
+from rebank.context import Context
+from rebank.edits import with_document, with_placements
 from rebank.errors import InputError
-from rebank.layouts import indexed, shelf
-from rebank.layouts.entries import Entry, Shape, entries_of, is_separated, live_documents
-from rebank.layouts.location import is_markdown
-from rebank.model import Bank, Document, Placement, Role, Tier
-from rebank.passes.job import Job, with_document, with_placements
+from rebank.formats import indexed, shelf
+from rebank.formats.entries import Entry, Shape, entries_of, is_separated, live_documents
+from rebank.model import Bank, Document, Role, SectionPlacement, Tier
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.changes import Change, Step, archived, carry_out, index_path
 from rebank.passes.tidy.lines import checksum, edited, lines_of
 from rebank.text.outline import with_text
+from rebank.text.paths import is_markdown
 from rebank.text.words import fold
 
 RESTORED = "restored"  # The kind of the placement that names a restored entry.
 _REASON = "An earlier version was restored in its place."
 
 
-def restore(bank: Bank, job: Job, names: Collection[str]) -> Bank:
+def restore(bank: Bank, context: Context, names: Collection[str]) -> Bank:
     """An entry that had taken the place of a restored one is archived in turn."""
     items = archived(bank)
     wanted = {item.record for item in (_named(items, name) for name in names)}
@@ -36,12 +37,16 @@ def restore(bank: Bank, job: Job, names: Collection[str]) -> Bank:
                 f"{record.name}: {record.path} is no longer part of this memory. Its text is in "
                 f"{record.file or item.ledger}; add it again with `rebank remember`."
             )
-        bank, path = (_restore_topic if is_topic else _restore_text)(bank, job, item)
-        job = replace(job, known={*job.known, *(document.path for document in bank.documents)})
+        bank, path = (_restore_topic if is_topic else _restore_text)(bank, context, item)
+        context = replace(
+            context, known={*context.known, *(document.path for document in bank.documents)}
+        )
         item = next(item for item in archived(bank) if item.record == record)
         ledger = _document(bank, item.ledger)
-        bank = with_document(bank, with_text(ledger, shelf.emptied(ledger.text, item, job.today)))
-        placed = Placement(item.ledger, record.name, RESTORED, (path,), "asked for")
+        bank = with_document(
+            bank, with_text(ledger, shelf.emptied(ledger.text, item, context.today))
+        )
+        placed = SectionPlacement(item.ledger, record.name, RESTORED, (path,), "asked for")
         bank = with_placements(bank, [placed])
     return bank
 
@@ -69,20 +74,20 @@ def _document(bank: Bank, path: str) -> Document:
     raise InputError(f"{path}: it is missing from the archive, so nothing was restored.")
 
 
-def _restore_topic(bank: Bank, job: Job, item: shelf.Shelved) -> tuple[Bank, str]:
+def _restore_topic(bank: Bank, context: Context, item: shelf.Shelved) -> tuple[Bank, str]:
     record, text = item.record, item.text
-    rival = next((e for e in entries_of(bank, job.config) if e.path == record.path), None)
+    rival = next((e for e in entries_of(bank, context.config) if e.path == record.path), None)
     if record.file:
-        folder = shelf.archive_folder(bank.format, bank.folder, job.config)
+        folder = shelf.archive_folder(bank.format, bank.folder, context.config)
         is_topic = posixpath.dirname(record.path) == bank.folder and is_markdown(record.path)
         if not is_topic or posixpath.dirname(record.file) != folder:
             raise InputError(f"{item.ledger}: the record of {record.name} names a foreign file.")
         moved = _document(bank, record.file)
         if rival and rival.text:
             listing = text if text and not rival.has_parts else None
-            bank = carry_out(bank, job, [Change(_REASON, (Step(rival, "", listing),))])
+            bank = carry_out(bank, context, [Change(_REASON, (Step(rival, "", listing),))])
             text = "" if rival.listings and listing else text
-        elif record.path in job.untouchable or bank.document(record.path):
+        elif record.path in context.untouchable or bank.document(record.path):
             raise InputError(f"{record.path}: another file has this name. Rename that one first.")
         rest = tuple(document for document in bank.documents if document.path != moved.path)
         back = replace(moved, path=record.path, role=Role.REFERENCE, tier=Tier.WARM)
@@ -97,20 +102,22 @@ def _restore_topic(bank: Bank, job: Job, item: shelf.Shelved) -> tuple[Bank, str
     return bank, record.path
 
 
-def _restore_text(bank: Bank, job: Job, item: shelf.Shelved) -> tuple[Bank, str]:
+def _restore_text(bank: Bank, context: Context, item: shelf.Shelved) -> tuple[Bank, str]:
     record, document = item.record, bank.document(item.record.path)
     if document is None or document.role is Role.ARCHIVE:
         live = live_documents(bank)
         document = next((d for d in live if d.role is Role.ACTIVE), live[0])
-    entries = entries_of(bank, job.config, [document.path])
+    entries = entries_of(bank, context.config, [document.path])
     heirs = [
         e for e in entries if e.shape == record.shape and fold(e.label) == fold(record.successor)
     ]
     heirs = [e for e in heirs if "".join(e.under[-1:]) == record.under] or heirs
     if record.successor and len(heirs) == 1:
-        return carry_out(bank, job, [Change(_REASON, (Step(heirs[0], item.text),))]), document.path
+        return carry_out(
+            bank, context, [Change(_REASON, (Step(heirs[0], item.text),))]
+        ), document.path
     at = _place(document, entries, record)
-    if is_separated(bank, document, job.config):
+    if is_separated(bank, document, context.config):
         put = partial(line_edits.insert_separated, at=at, text=item.text)
     else:
         put = partial(line_edits.insert, at=at, text=item.text, gaps=record.gaps)

@@ -8,10 +8,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from rebank.layouts.entries import Entry, Shape, is_machine_owned, opens_a_list
-from rebank.layouts.rule_files import RuleFile
+from rebank.context import Context
+from rebank.formats.entries import Entry, Shape, is_machine_owned, opens_a_list
+from rebank.formats.rule_files import RuleFile
 from rebank.model import Bank, Role
-from rebank.passes.job import Job
 from rebank.passes.tidy.changes import WIKI_LINK, Change
 from rebank.text.kinds import KEEP, Kind, classify
 from rebank.text.likeness import statements
@@ -44,7 +44,7 @@ class Scene:
     """A bank and its entries, with the facts that only the disk could give."""
 
     bank: Bank
-    job: Job
+    context: Context
     entries: list[Entry]
     gone: Collection[str] = ()
     rule_file: RuleFile | None = None
@@ -55,7 +55,7 @@ class Scene:
         held = [
             entry
             for entry in self.entries
-            if KEEP.search(entry.text) or is_machine_owned(entry, self.job.config)
+            if KEEP.search(entry.text) or is_machine_owned(entry, self.context.config)
         ]
         sections = {(e.path, e.label) for e in held if e.shape is Shape.SECTION}
         return [
@@ -84,14 +84,14 @@ class Scene:
 
     def kind(self, entry: Entry) -> Kind:
         """What the nearest heading that says so says of an entry."""
-        kinds = (_kind(title, self.job.words) for title in reversed(_context(entry)))
+        kinds = (_kind(title, self.context.words) for title in reversed(_context(entry)))
         return next((kind for kind in kinds if kind is not Kind.UNKNOWN), Kind.UNKNOWN)
 
     def subjects(self, entry: Entry) -> set[str]:
         """The words with which the headings say what an entry is about."""
         found: set[str] = set()
         for title in _context(entry):
-            is_plain = self.job.words.is_only(title, *_PLAIN)
+            is_plain = self.context.words.is_only(title, *_PLAIN)
             found |= {key for key in keys(title.lower()) if not is_plain or key[1:2].isdigit()}
         return found
 

@@ -6,10 +6,11 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from rebank.layouts.entries import Entry, Shape
+from rebank.formats.entries import Entry, Shape
+from rebank.model import Stamp
 from rebank.passes.tidy.changes import Change, Step
 from rebank.passes.tidy.scene import Finding, Scene, opening, prose, quoted, reads
-from rebank.text.dates import Stamp, stamps
+from rebank.text.dates import stamps
 from rebank.text.kinds import OPEN_KINDS, OPEN_MARK, Kind
 from rebank.text.likeness import statements
 from rebank.text.sentences import split_label
@@ -42,7 +43,7 @@ def find_expired(scene: Scene) -> Iterator[Finding]:
 
 def find_observations(scene: Scene) -> Iterator[Finding]:
     """Something that was seen once, teaches nothing, and is not recent, reread or linked."""
-    words = scene.job.words
+    words = scene.context.words
     for entry in scene.movable:
         text = _short_text(entry)
         if not text or reads(entry) > 1 or scene.links[entry.path] or OPEN_MARK.search(text):
@@ -55,7 +56,7 @@ def find_observations(scene: Scene) -> Iterator[Finding]:
         if scene.kind(entry) in (*OPEN_KINDS, Kind.STANDING) or words.has(text, "lesson_sign"):
             continue
         days = _days(scene, " ".join([entry.text, *entry.under]))
-        if not any((scene.job.today - day).days < _RECENT_DAYS for day in days):
+        if not any((scene.context.today - day).days < _RECENT_DAYS for day in days):
             why = f"{entry.place} records one occasion, and no lesson: {quoted(prose(entry))}."
             change = Change("It was a one-off observation.", (Step(entry),))
             yield Finding(f"Archive {entry.name}", why, change)
@@ -73,20 +74,20 @@ def _days(scene: Scene, text: str) -> list[datetime.date]:
 
 
 def _stamps(scene: Scene, text: str) -> list[Stamp]:
-    return list(stamps(text[:4000], scene.job.date_order))
+    return list(stamps(text[:4000], scene.context.date_order))
 
 
 def _broken_link(scene: Scene, entry: Entry) -> str:
     if entry.shape is not Shape.TOPIC or entry.text or entry.path.startswith(("../", "/", "~")):
         return ""
     name = fold(entry.path.rpartition("/")[2])
-    if any(fold(path.rpartition("/")[2]) == name for path in scene.job.known):
+    if any(fold(path.rpartition("/")[2]) == name for path in scene.context.known):
         return ""  # It was moved, or spelled in another way. The link needs mending.
     return f"The index lists {entry.path}, which does not exist."
 
 
 def _deadline(scene: Scene, entry: Entry) -> str:
-    words, today = scene.job.words, scene.job.today
+    words, today = scene.context.words, scene.context.today
     for key, value in entry.meta.items():
         days = [s.date for s in _stamps(scene, value) if s.date and s.precision == "day"]
         if days and words.is_only(key, "expiry_field"):
@@ -118,7 +119,7 @@ def _lost_path(scene: Scene, entry: Entry) -> str:
     paths = named_paths(entry)
     if not paths or not all(path in scene.gone for path in paths):
         return ""
-    words = scene.job.words
+    words = scene.context.words
     around = " ".join([_PATH.sub(" ", prose(entry)), *entry.under[-1:]])
     if paths[0] not in opening(entry) or words.has(around, "absent", "past_report", "rule_opening"):
         return ""

@@ -1,0 +1,1 @@
+"""What each coding agent loads, and the orders that its files give."""

@@ -1,0 +1,62 @@
+"""A project's settings. `.rebank.yaml` overrides the defaults here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rebank.text.caps import Cap
+from rebank.text.words import Extra, Vocabulary, vocabulary
+
+CONFIG_FILE = ".rebank.yaml"
+DATE_ORDERS = ("dmy", "mdy")
+WORD_LISTS = ("focus", "next", "blockers", "standing", "history", "decisions", "done")
+LOG_ARCHIVES = ("memory/archive", "archives/memory")
+
+
+@dataclass(frozen=True, slots=True)
+class CapChange:
+    """The parts of a cap that a project sets. The others keep the format's default."""
+
+    limit: int | None = None
+    unit: str | None = None
+    lines: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TierCap:
+    """The most that one file of a tier may hold, and all of them. No unit means the system's."""
+
+    file: int | None = None
+    total: int | None = None
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """What `.rebank.yaml` says."""
+
+    caps: Mapping[str, CapChange] = field(default_factory=dict)
+    extra_words: Extra = ()
+    date_order: str | None = None
+    disable: frozenset[str] = frozenset()
+    preset: str | None = None  # The sectioned system whose caps apply, if not the one detected.
+    tiers: Mapping[str, TierCap] = field(default_factory=dict)
+    machine_owned: tuple[str, ...] = ("feedback_growth_*",)
+    log_archive: str = LOG_ARCHIVES[0]
+    log_days: int = 14
+
+    @property
+    def words(self) -> Vocabulary:
+        return vocabulary(self.extra_words)
+
+    def cap(self, name: str, default: Cap) -> Cap:
+        """A format's cap with this project's changes."""
+        change = self.caps.get(name)
+        if change is None:
+            return default
+        return Cap(
+            change.limit or default.limit,
+            change.unit or default.unit,
+            change.lines or default.lines,
+        )

@@ -1,0 +1,32 @@
+"""The facts of one run, which the stages between the snapshot and the plan are given."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from rebank.config import Config
+from rebank.model import Place
+from rebank.text.words import Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The settings, the day, the project's paths, and what a reviewer chose."""
+
+    config: Config
+    today: datetime.date
+    date_order: str | None = None
+    known: Collection[str] = ()  # Every path of the project before and after, folders too.
+    untouchable: Collection[str] = ()  # Files that exist and were not read.
+    moves: Mapping[str, str] = field(default_factory=dict)  # Folders' new paths end in a slash.
+    was_v3: bool = False
+    # By source file and line: the Unix time at which git says that the line was last written.
+    written: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
+    # By source file and a block's first line: the place that a reviewer gave that block.
+    choices: Mapping[tuple[str, int], Place] = field(default_factory=dict)
+
+    @property
+    def words(self) -> Vocabulary:
+        return self.config.words

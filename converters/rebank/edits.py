@@ -1,0 +1,62 @@
+"""The small edits that every stage makes to a bank."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from rebank.model import Bank, Decision, Document, Note, Role, SectionPlacement
+from rebank.text.encoding import join_blocks
+from rebank.text.outline import make_document, with_text
+
+# Added to the path of a log, it names the open questions that were taken out of that log.
+OPEN_WORK = "#open"
+
+
+def retired(path: str, text: str) -> list[Document]:
+    """Lines taken out of a file, as the document that carries them to the archive."""
+    return [make_document(path, Role.RETIRED, text)] if text.strip() else []
+
+
+def rewritten(document: Document, text: str, removed: str = "") -> list[Document]:
+    """A document with new text, and the lines that it gave up."""
+    edited = document if text == document.text else with_text(document, text)
+    return [edited, *retired(document.path, removed)]
+
+
+def map_documents(bank: Bank, change: Callable[[Document], Iterable[Document]]) -> Bank:
+    """A bank with each live document replaced by what `change` makes of it."""
+    groups = ([doc] if doc.role is Role.RETIRED else change(doc) for doc in bank.documents)
+    return replace(bank, documents=tuple(doc for group in groups for doc in group))
+
+
+def with_document(bank: Bank, document: Document) -> Bank:
+    """A bank with this document in place of the one at its path."""
+    old = bank.document(document.path)
+    if old is None:
+        return replace(bank, documents=(*bank.documents, document))
+    return replace(bank, documents=tuple(document if d is old else d for d in bank.documents))
+
+
+def appended(bank: Bank, path: str, role: Role, title: str, text: str) -> Bank:
+    """A bank with text at the end of a document, which is begun with `title` if it is new."""
+    if not text.strip():
+        return bank
+    if old := bank.document(path):
+        return with_document(bank, with_text(old, join_blocks(old.text, text)))
+    return with_document(bank, make_document(path, role, join_blocks(title, text)))
+
+
+def with_notes(bank: Bank, notes: Iterable[Note]) -> Bank:
+    """A bank with more notes."""
+    return replace(bank, notes=(*bank.notes, *notes))
+
+
+def with_placements(bank: Bank, placements: Iterable[SectionPlacement]) -> Bank:
+    """A bank with more for `--explain` to tell."""
+    return replace(bank, placements=(*bank.placements, *placements))
+
+
+def with_decisions(bank: Bank, decisions: Iterable[Decision]) -> Bank:
+    """A bank with more decisions."""
+    return replace(bank, decisions=(*bank.decisions, *decisions))

@@ -1,0 +1,119 @@
+"""Indexed memory: `MEMORY.md` lists one topic file a line, as in Claude Code's auto memory."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from rebank.formats.location import MEMORY_FOLDERS, Location
+from rebank.formats.record import Format
+from rebank.formats.resident import Resident
+from rebank.model import Files, Role
+from rebank.text.caps import Cap
+from rebank.text.fences import outside_fences
+from rebank.text.links import href
+from rebank.text.paths import is_markdown, relative_to
+
+FORMAT = "indexed"
+INDEX = "MEMORY.md"
+ARCHIVE = "archive"  # A folder beside the index.
+CAPS = {"memory": Cap(25_000, "bytes", lines=201)}  # Only 200 lines load.
+TYPES = ("user", "feedback", "project", "reference")
+
+_DESCRIPTION_CHARS, _DESCRIPTION_BYTES = 130, 210
+_CLAUSE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;!?] | [—–] |[。；]")
+_NO_TOPIC = re.compile(r"[A-Z][A-Z\d_.-]*(?:\.local|\.override)?\.md")  # README.md, CLAUDE.md.
+_ENTRY = re.compile(
+    r"^[ \t]*[-*+] +\*{0,2}\[([^\n]{1,300}?)\]\(<?(?!\w+://)([^()<>\n#]{1,300}\.md)>?\)\*{0,2}"
+    r"[ \t]*[-—–:]*[ \t]*([^\n]*)",
+    re.M,
+)
+
+
+class IndexLine(NamedTuple):
+    """One `- [Title](file.md) — description`. `path` is from the project's folder."""
+
+    line: int
+    title: str
+    path: str
+    description: str
+
+
+def index_lines(index_path: str, text: str) -> list[IndexLine]:
+    """The entries of an index. Prose between them is no entry."""
+    found, line, done = [], 1, 0
+    for match in outside_fences(_ENTRY, text):
+        line, done = line + text.count("\n", done, match.start()), match.start()
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(index_path), unquote(match[2])))
+        found.append(IndexLine(line, match[1], path, match[3].strip()))
+    return found
+
+
+def index_line(index_path: str, title: str, path: str, description: str) -> str:
+    """The line that lists a topic file."""
+    label = title.replace("[", "(").replace("]", ")")
+    return f"- [{label}]({href(index_path, path)}) — {description}\n"
+
+
+def with_description(line: str, description: str) -> str:
+    """An index line that says something else about the same file."""
+    found = _ENTRY.match(line)
+    head = line[: found.start(3)] if found and found[3] else line.rstrip(" -—–:\n") + " — "
+    return f"{head}{description}\n"
+
+
+def one_line(text: str) -> str:
+    """As much of a text's opening as suits an index, cut between clauses where that can be."""
+    text = " ".join(text[:2000].split())
+    room = len(text.encode()[:_DESCRIPTION_BYTES].decode(errors="ignore")[:_DESCRIPTION_CHARS])
+    if len(text) <= room:
+        return text
+    ends = [m.start() for m in _CLAUSE_END.finditer(text[: room + 2]) if m.start() > room // 4]
+    for end in reversed(ends):
+        if text.count("`", 0, end) % 2 == 0 and text.count("(", 0, end) == text.count(")", 0, end):
+            return text[:end]
+    cut = text[:room].rpartition(" ")[0] if " " in text[room // 2 : room] else text[:room]
+    return cut.rstrip(" ,") + "`" * (cut.count("`") % 2) + "…"
+
+
+def find(files: Files) -> Iterator[Location]:
+    """A folder whose `MEMORY.md` is mostly an index, or stands beside typed topic files."""
+    for folder in MEMORY_FOLDERS:
+        index = posixpath.join(folder, INDEX)
+        if index not in files.paths:
+            continue
+        roles = _roles(folder, files)
+        text = files.read(index).replace(b"\0", b"").decode(errors="replace").replace("\r", "\n")
+        entries = [e for e in index_lines(index, text) if e.path.count("/") == index.count("/")]
+        lines = sum(bool(line.strip()) and line[0] != "#" for line in text.split("\n"))
+        topics = [path for path, role in roles.items() if role is Role.REFERENCE]
+        if not lines:  # Every entry may have been archived.
+            topics += [path for path, role in roles.items() if role is Role.ARCHIVE]
+        if (entries and len(entries) * 2 >= lines) or any(_is_topic(files, p) for p in topics[:20]):
+            yield Location(FORMAT, folder, roles)
+
+
+def _roles(folder: str, files: Files) -> dict[str, Role]:
+    roles = {}
+    for path in sorted(files.paths):
+        rest = relative_to(folder, path) if is_markdown(path) else None
+        if rest == INDEX:
+            roles[path] = Role.MEMORY
+        elif rest and rest.startswith(ARCHIVE + "/"):
+            roles[path] = Role.ARCHIVE
+        elif rest and "/" not in rest and not _NO_TOPIC.fullmatch(rest):
+            roles[path] = Role.REFERENCE
+    return roles
+
+
+def _is_topic(files: Files, path: str) -> bool:
+    head = files.read(path)[:1500].replace(b"\0", b"")
+    return b"---" in head[:8] and bool(
+        re.search(rb"type: *(user|feedback|project|reference)", head)
+    )
+
+
+RECORD = Format(FORMAT, "indexed memory", find, resident=Resident("Claude Code"))

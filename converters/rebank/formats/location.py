@@ -1,0 +1,19 @@
+"""Where a bank is."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rebank.model import Role
+
+# Where a `MEMORY.md` may stand.
+MEMORY_FOLDERS = ("", "memory", "memories", ".memory", ".claude/memory", ".hermes/memories")
+
+
+class Location(NamedTuple):
+    """A bank's format, its folder, and the role of each of its files."""
+
+    format: str
+    folder: str
+    files: Mapping[str, Role]

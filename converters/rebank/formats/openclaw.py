@@ -1,0 +1,108 @@
+"""An OpenClaw workspace: today's state, a diary and lessons."""
+
+from __future__ import annotations
+
+import datetime
+import posixpath
+import re
+from collections.abc import Iterator
+
+from rebank.formats.decision_file import parse_day
+from rebank.formats.location import Location
+from rebank.formats.record import Format
+from rebank.formats.resident import Resident
+from rebank.model import Files, Role
+from rebank.text.caps import Cap
+from rebank.text.paths import is_markdown
+
+FORMAT = "openclaw"
+MEMORY = "MEMORY.md"
+LOGS = "memory/"
+LESSON_FOLDERS = ("learnings/", ".learnings/")
+LESSON_INDEX = "README.md"
+GENERAL_LESSONS = "general.md"
+CONTEXT = "context/"
+OPERATIONS = "operations/"
+# In the order in which they are injected. Only older versions load the last two.
+STARTUP = (
+    *("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", MEMORY),
+    *("TOOLS.md", "HEARTBEAT.md"),
+)
+# OpenClaw silently drops the middle of a file that is past its limit.
+CAPS = {
+    "memory": Cap(20_000, lines=101),  # 100 terminated lines.
+    "startup_file": Cap(20_000),
+    "startup": Cap(60_000),
+    "log": Cap(50_000, "bytes"),
+}
+TOPIC_LINES = 50
+
+_ARCHIVES = ("memory/archive/", "archives/")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def log_day(path: str) -> datetime.date | None:
+    """The day in a log's name. Half of real logs have none."""
+    found = _DAY.search(posixpath.basename(path))
+    return parse_day(found[0]) if found else None
+
+
+def is_lesson_index(path: str) -> bool:
+    """Whether a file is the index of a folder of lessons."""
+    return path.partition("/")[2].lower() in (LESSON_INDEX.lower(), "index.md")
+
+
+def finished_memory(archive: str) -> str:
+    """The file that collects the finished entries of `MEMORY.md`."""
+    return f"{archive}/MEMORY-finished.md"
+
+
+def retired_lines(archive: str) -> str:
+    """The file that collects index lines whose lesson is gone."""
+    return f"{archive}/retired-index-lines.md"
+
+
+def archived_log(archive: str, path: str) -> str:
+    """Where an old log goes."""
+    return f"{archive}/{path.removeprefix(LOGS)}"
+
+
+def log_details(archive: str, path: str) -> str:
+    """Where the body of an oversized log goes."""
+    return "{}-details{}".format(*posixpath.splitext(archived_log(archive, path)))
+
+
+def archived_period(name: str) -> str:
+    """Where `operations/NAME` goes. At the same depth, `../../` in its files still holds."""
+    return "archives/operations-" + name
+
+
+def role_of(path: str) -> Role | None:
+    """The role of a file in a workspace, or None if it is no part of the memory."""
+    if path in STARTUP:
+        return Role.MEMORY if path == MEMORY else Role.INSTRUCTIONS
+    if not is_markdown(path):
+        return None
+    if path.startswith(_ARCHIVES):
+        return Role.ARCHIVE
+    if path.startswith(LOGS):
+        return Role.LOG
+    if path.startswith(LESSON_FOLDERS):
+        return Role.LESSON
+    return Role.REFERENCE if path.startswith((CONTEXT, OPERATIONS, "workflows/")) else None
+
+
+def find(files: Files) -> Iterator[Location]:
+    """The workspace, if the project is one."""
+    paths = files.paths
+    has_diary = any(path.startswith(LOGS) and log_day(path) for path in paths)
+    has_tier = any(path.startswith((LOGS, *LESSON_FOLDERS)) for path in paths)
+    has_persona = any(name in paths for name in ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md"))
+    # Hermes has a SOUL.md too, and separates the entries of its MEMORY.md with a section sign.
+    has_state = MEMORY in paths and not re.search(rb"[\r\n]\xc2\xa7[\r\n]", files.read(MEMORY))
+    if (has_state and (has_tier or has_persona)) or (has_diary and has_persona):
+        roles = ((path, role_of(path)) for path in sorted(paths))
+        yield Location(FORMAT, "", {path: role for path, role in roles if role})
+
+
+RECORD = Format(FORMAT, "OpenClaw workspace", find, resident=Resident("OpenClaw"))

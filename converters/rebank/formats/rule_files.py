@@ -1,0 +1,77 @@
+"""The file that can take a standing rule, because the agent is sure to load it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from rebank.agents import files as agents
+from rebank.agents.entry_points import CODEX_BUDGET, WINDSURF_FILE
+from rebank.config import Config
+from rebank.formats import indexed, openclaw, sectioned, v3
+from rebank.model import Bank, Role
+from rebank.text.caps import Cap
+from rebank.text.fences import outside_fences
+
+CLAUDE_FILES = (agents.CLAUDE, ".claude/CLAUDE.md")
+_OWN_FILES = {
+    "cline": ".clinerules",
+    "roo": ".roorules",
+    "copilot": ".github/copilot-instructions.md",
+}
+CANDIDATES = (agents.AGENTS, *CLAUDE_FILES, *_OWN_FILES.values())
+_IMPORT = re.compile(r"`[^`\n]{1,300}`|<!--[^>]{0,2000}-->|(?<!\S)@(?:\.\.?/)?(AGENTS\.md)\b")
+
+
+class RuleFile(NamedTuple):
+    """A file, and the size past which its end is no longer loaded."""
+
+    path: str
+    cap: Cap
+
+
+def rule_file(
+    bank: Bank, config: Config, paths: Collection[str], links: Mapping[str, str]
+) -> RuleFile | None:
+    """Only a file that exists counts. `links` are the instruction files that are symlinks."""
+    texts = {d.path: d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.RULES)}
+    if bank.format == openclaw.FORMAT:
+        cap = config.cap("startup_file", openclaw.CAPS["startup_file"])
+        return RuleFile(agents.AGENTS, cap) if agents.AGENTS in texts else None
+    loading = [path for path in _loading(bank.format, texts, paths, links) if path in texts]
+    if bank.format in v3.FORMATS:
+        is_named = any(v3.RULES in texts[path] for path in loading) and v3.RULES in texts
+        return RuleFile(v3.RULES, v3.cap(Role.RULES, config)) if is_named else None
+    has_windsurf = any(path.startswith(".windsurf") for path in paths)
+    cap = WINDSURF_FILE if has_windsurf else CODEX_BUDGET
+    return RuleFile(loading[0], cap) if loading else None
+
+
+def imports_agents(text: str) -> bool:
+    """Whether a file imports `AGENTS.md`. A mention in code or in a comment does not."""
+    return any(match[1] for match in outside_fences(_IMPORT, text))
+
+
+def skills_folder(bank: Bank) -> str:
+    """Where the bank's agent keeps skills."""
+    if bank.format == openclaw.FORMAT or bank.format in sectioned.FORMATS:
+        return posixpath.join(posixpath.dirname(bank.folder), "skills")
+    return ".claude/skills"
+
+
+def _loading(
+    bank_format: str, texts: Mapping[str, str], paths: Collection[str], links: Mapping[str, str]
+) -> Iterator[str]:
+    claude = [path for path in CLAUDE_FILES if path in paths]
+    is_imported = any(
+        links.get(path) == agents.AGENTS or imports_agents(texts.get(path, "")) for path in claude
+    )
+    if (is_imported or not claude) and "AGENTS.override.md" not in paths:
+        yield agents.AGENTS
+    if bank_format == indexed.FORMAT or (bank_format in v3.FORMATS and agents.AGENTS not in paths):
+        yield from claude
+    is_silenced = bank_format == "roo" and any(path.startswith(".roo/rules/") for path in paths)
+    if bank_format in _OWN_FILES and not is_silenced:
+        yield _OWN_FILES[bank_format]

@@ -1,0 +1,139 @@
+"""Context Bank's `.ai/` folder, in its three versions."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+
+from rebank.config import Config
+from rebank.context import Context
+from rebank.errors import InputError
+from rebank.formats.location import Location
+from rebank.formats.record import Format
+from rebank.model import Document, Files, Role
+from rebank.text.caps import Cap
+from rebank.text.paths import FreeNames, is_markdown
+
+FORMATS = ("v1", "v2", "v3")
+FOLDER = ".ai"
+RULES = ".ai/rules.md"
+ACTIVE = ".ai/active-context.md"
+ROADMAP = ".ai/roadmap.md"
+ARCHITECTURE = ".ai/architecture.md"
+OLD_STORY = ".ai/story.md"
+STORY = ".ai/story/"
+STORY_KEEPER = ".ai/story/.gitkeep"
+ARCHIVE = ".ai/archive/"
+DOCS = ".ai/docs/"
+BACKLOG = ".ai/docs/backlog.md"
+
+PATHS = {
+    Role.RULES: RULES,
+    Role.ACTIVE: ACTIVE,
+    Role.ROADMAP: ROADMAP,
+    Role.ARCHITECTURE: ARCHITECTURE,
+}
+CAPS = {
+    Role.RULES: Cap(12_000),
+    Role.ACTIVE: Cap(8_000, lines=80),
+    Role.ROADMAP: Cap(20_000),
+    Role.ARCHITECTURE: Cap(40_000),
+    Role.DECISION: Cap(4_000),
+}
+# Never `story-*.md`: Context Bank's own migrate would consume it.
+ARCHIVE_NAMES = {
+    Role.ACTIVE: ARCHIVE + "active-context-{}.md",
+    Role.ROADMAP: ARCHIVE + "roadmap-completed-{}.md",
+    Role.RETIRED: ARCHIVE + "retired-{}.md",
+}
+_ROLES = {path: role for role, path in PATHS.items()} | {OLD_STORY: Role.STORY}
+_RESPELLED_ACTIVE = re.compile(r"(?i)\.ai/active[_ ]?context\.md")
+_LOG_SIGN = re.compile(rb"(?i)20\d\d|YYYY|decision")
+_V1_ORDER = re.compile(rb"(?i)AI (?:AGENT )?INSTRUCTION|MANAGEMENT PROTOCOL|after every task")
+
+
+def cap(role: Role, config: Config) -> Cap:
+    """The cap of a role's file in this project."""
+    return config.cap(role.value, CAPS[role])
+
+
+def archive_path(role: Role, context: Context) -> str:
+    """Today's archive file for a role."""
+    return FreeNames(context.untouchable).take(ARCHIVE_NAMES[role].format(context.today))
+
+
+def newline_size(document: Document) -> int:
+    """The units that a line end of this file takes on disk."""
+    origin = document.origin
+    has_returns = origin is not None and b"\r" in origin.data
+    return 2 if origin and has_returns and "\r\n" in origin.data.decode(origin.encoding) else 1
+
+
+def fits(document: Document, config: Config) -> bool:
+    """Whether a live file is within its cap."""
+    return cap(document.role, config).fits(document.text, newline_size(document))
+
+
+def role_of(path: str) -> Role:
+    """The role of a Markdown file in `.ai/`."""
+    if role := _ROLES.get(path.lower()):
+        return role
+    if path.startswith(STORY):
+        name = path.removeprefix(STORY).lower()
+        return Role.REFERENCE if name in ("readme.md", "index.md") else Role.DECISION
+    if path.startswith(ARCHIVE):
+        return Role.STORY if path.startswith(ARCHIVE + "story-") else Role.ARCHIVE
+    return Role.REFERENCE
+
+
+def roles_in(paths: Collection[str]) -> dict[str, Role]:
+    """The Markdown files in `.ai/`, and their roles."""
+    inside = (path for path in paths if path.startswith(FOLDER + "/") and is_markdown(path))
+    roles = {path: role_of(path) for path in sorted(inside)}
+    if Role.RULES in roles.values() and Role.ACTIVE not in roles.values():
+        roles |= {path: Role.ACTIVE for path in roles if _RESPELLED_ACTIVE.fullmatch(path)}
+    return roles
+
+
+def find(files: Files) -> Iterator[Location]:
+    """The project's `.ai/` bank, and then any `story.md` that stands alone."""
+    roles = roles_in(files.paths)
+    has_folder = any(path.startswith(STORY) for path in files.paths)
+    if has_folder or any(role not in (Role.REFERENCE, Role.ARCHIVE) for role in roles.values()):
+        yield Location(_version(files, roles, has_folder), FOLDER, roles)
+    for path in files.paths:
+        if path.lower() == "story.md" or (path.lower() == "docs/story.md" and _is_log(files, path)):
+            yield lone_story(path)
+
+
+def _is_log(files: Files, path: str) -> bool:
+    """Among a project's docs, a story with no year and no decision in it is fiction."""
+    try:
+        return bool(_LOG_SIGN.search(files.read(path).replace(b"\0", b"")))
+    except InputError:
+        return False
+
+
+def lone_story(path: str) -> Location:
+    """A bank that is one log of decisions."""
+    return Location("story", posixpath.dirname(path), {path: Role.STORY})
+
+
+def _version(files: Files, roles: dict[str, Role], has_folder: bool) -> str:
+    has_log = any(path.lower() == OLD_STORY for path in roles)
+    if has_folder and not has_log:
+        return "v3"
+    live = [path for path, role in roles.items() if role in PATHS]
+    if not live:
+        return "story"
+    heads = (files.read(path)[:4000].replace(b"\0", b"") for path in live)
+    return "v1" if any(_V1_ORDER.search(head) for head in heads) else "v2"
+
+
+RECORDS = (
+    Format("v3", "Context Bank v3", find),
+    Format("v2", "Context Bank v2"),
+    Format("v1", "Context Bank v1"),
+    Format("story", "story.md"),
+)

@@ -1,1 +1,0 @@
-"""What is known of each format, as data: names, caps and units."""

@@ -1,0 +1,120 @@
+"""The lines at which blocks begin: by CommonMark, and where agents mean a new block without it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from rebank.model import BlockKind
+from rebank.text.outline import front_matter
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_KINDS = {
+    "list_item_open": BlockKind.ITEM,
+    "paragraph_open": BlockKind.PARAGRAPH,
+    "heading_open": BlockKind.PARAGRAPH,
+    "table_open": BlockKind.TABLE,
+    "blockquote_open": BlockKind.QUOTE,
+    "html_block": BlockKind.HTML,
+    "fence": BlockKind.FENCE,
+    "hr": BlockKind.RULE,
+}
+_DEEPEST = 24  # Token levels. Deeper items stay in the text of their parent.
+_LONG_PARAGRAPH = 2_000, 20  # Characters and lines. A longer one is cut between its lines.
+_FLAT_ITEM = re.compile(r"[-*] (?:\[[ xX]\] |\*\*)?(?!\d+[.)])[^\W_]")
+# CommonMark would join each of these lines to the paragraph or the item above it.
+_LABEL_LINE = re.compile(
+    r"[^\w\s*+>|#`-]{0,3} ?\*\*[^*\n]{1,120}(?:[:：] ?\*\*|\*\* ?(?:[:：]|[^\w\n]*$))"
+    r"|\[?\*{0,2}\d{4}[-/.]\d\d?[-/.]\d\d?[\]T :*]|[^\W\d][^\n:：.。]{0,40}[:：][ \t]*$"
+)
+_ITEM_LINE = re.compile(r"\d{1,3}[.)] |[•\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ")
+
+
+class Start(NamedTuple):
+    """A block's first line, from 0, and how many items it stands in."""
+
+    line: int
+    depth: int
+    kind: BlockKind
+
+
+def block_starts(text: str, lines: list[str], is_top: bool) -> list[Start]:
+    """In order, and at least one. `is_top` says that the text opens its file."""
+    if is_top and (head := front_matter(text)):
+        skipped, rest = head.count("\n"), text[len(head) :]
+        below = block_starts(rest, lines[skipped:], False) if rest.strip() else []
+        return [
+            Start(0, 0, BlockKind.FRONT_MATTER),
+            *(Start(n + skipped, d, k) for n, d, k in below),
+        ]
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if all(_FLAT_ITEM.match(lines[number]) for number in filled):  # The commonest text.
+        return [Start(number, 0, BlockKind.ITEM) for number in filled]
+    is_plain = len(filled) == 1 and lines[filled[0]][0].isalpha()
+    starts = ([] if is_plain else _parsed(text)) or [Start(filled[0], 0, BlockKind.PARAGRAPH)]
+    ends = [start.line for start in starts[1:]] + [len(lines)]
+    return [each for pair in zip(starts, ends, strict=True) for each in _refined(*pair, lines)]
+
+
+def _parsed(text: str) -> list[Start]:
+    starts: list[Start] = []
+    depth = opaque_end = 0
+    for token in _parser().parse(text.replace("\u00a0", " ")):
+        if token.type == "list_item_close":
+            depth -= 1
+        kind = _KINDS.get(token.type)
+        if kind and token.map and token.level < _DEEPEST:
+            first, end = token.map
+            if first >= opaque_end and (not starts or first > starts[-1].line):
+                is_comment = kind is BlockKind.HTML and token.content.lstrip().startswith("<!--")
+                starts.append(Start(first, depth, BlockKind.COMMENT if is_comment else kind))
+            if kind is BlockKind.QUOTE:
+                opaque_end = max(opaque_end, end)
+        if token.type == "list_item_open":
+            depth += 1
+    return starts
+
+
+def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
+    """One block of CommonMark, as the blocks that its writer meant."""
+    own, (first, depth, kind) = lines[start.line : end], start
+    if kind is BlockKind.PARAGRAPH and _LABEL_LINE.match(own[0]):
+        kind = BlockKind.LABEL
+    yield Start(first, depth, kind)
+    if len(own) == 1 or kind in (BlockKind.FENCE, BlockKind.COMMENT):
+        return
+    text = "".join(own)
+    if "```" in text or "~~~" in text or text.count("<!--") != text.count("-->"):
+        return
+    is_long = len(text) > _LONG_PARAGRAPH[0] or len(own) > _LONG_PARAGRAPH[1]
+    in_comment = False
+    for number, line in enumerate(own[1:], first + 1):
+        above = lines[number - 1]
+        in_comment = above.rfind("<!--") > above.rfind("-->") or (in_comment and "-->" not in above)
+        is_prose = kind in (BlockKind.PARAGRAPH, BlockKind.LABEL)
+        if in_comment or not line.strip() or (kind is BlockKind.TABLE and number == first + 1):
+            continue
+        if _LABEL_LINE.match(line):
+            depth, kind = 0, BlockKind.LABEL
+        elif kind in (BlockKind.TABLE, BlockKind.ROW):
+            depth, kind = start.depth + 1, BlockKind.ROW
+        elif kind is BlockKind.QUOTE and not line.lstrip().startswith(">"):
+            kind = BlockKind.PARAGRAPH
+        elif is_prose and (is_long or _ITEM_LINE.match(line)):
+            kind = BlockKind.PARAGRAPH
+        else:
+            continue
+        yield Start(number, depth, kind)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    # The outline has settled setext headings, and link definitions would yield no token.
+    off = ["inline", "text_join", "lheading", "reference", "code"]
+    return MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable(off)

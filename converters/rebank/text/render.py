@@ -1,0 +1,61 @@
+"""Writes some of a file's nodes as Markdown, each under its headings, by copying their text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rebank.model import Block, BlockKind, Node, Placement, Section
+from rebank.text.encoding import trim
+
+_INTERRUPTS = re.compile(r"\s*(?:[-*+]|1[.)]) ")
+_SWALLOW = (BlockKind.HTML, BlockKind.ROW, BlockKind.TABLE)  # The next line would join these.
+
+
+def render(placements: Iterable[Placement], tight: bool = False) -> str:
+    """The placed nodes, given in the order of their file. `tight` spares blank lines."""
+    pieces: list[str] = []
+    previous: tuple[Node, str] | None = None
+    for node, text in _pieces(placements):
+        if previous:
+            pieces.append("\n\n" if _has_gap(*previous, node, text, tight) else "\n")
+        body = trim(text)
+        is_line_break = text.rstrip("\n").endswith(body[-1] + "  ")
+        pieces.append(body + "  " if is_line_break else body)
+        previous = node, text
+    return "".join(pieces) + "\n" if pieces else ""
+
+
+def _pieces(placements: Iterable[Placement]) -> Iterator[tuple[Node, str]]:
+    written: set[int] = set()
+    for placement in placements:
+        for node in (*placement.above, placement.node):
+            if id(node) in written:
+                continue
+            written.add(id(node))
+            text = node.heading if isinstance(node, Section) else node.text
+            if text.strip():
+                yield node, text
+            if node is placement.node and isinstance(node, Section) and node.text.strip():
+                # Text that was never cut may end in anything, so it is set apart as HTML is.
+                yield Block(BlockKind.HTML, node.text, node.text_line, path=node.path), node.text
+
+
+def _has_gap(previous: Node, above: str, node: Node, text: str, tight: bool) -> bool:
+    """Whether a blank line stands between two nodes: as it did, or as Markdown needs."""
+    is_adjacent = previous.line + above.count("\n") == node.line and previous.path == node.path
+    had_gap = above[len(above.rstrip()) :].count("\n") > 1 or not text.partition("\n")[0].strip()
+    if isinstance(node, Section):
+        is_underlined = not text.lstrip().startswith("#")
+        is_swallowed = isinstance(previous, Block) and previous.kind in _SWALLOW
+        is_major = node.level <= 2 and not (isinstance(previous, Section) and previous.level > 1)
+        return not tight or is_underlined or is_swallowed or is_major
+    if isinstance(previous, Section):
+        return not tight and (had_gap or (not is_adjacent and previous.text.startswith("\n")))
+    if node.kind is BlockKind.ROW or (is_adjacent and not had_gap):
+        return False
+    if node.kind is not BlockKind.ITEM or previous.kind in _SWALLOW:
+        return True
+    if previous.kind is BlockKind.ITEM:
+        return not tight and is_adjacent
+    return not _INTERRUPTS.match(text, len(node.marks)) or (not tight and had_gap)
