@@ -22,6 +22,7 @@ class Context:
     untouchable: Collection[str] = ()  # Files that exist and were not read.
     moves: Mapping[str, str] = field(default_factory=dict)  # Folders' new paths end in a slash.
     was_v3: bool = False
+    edits_rules: bool = True  # If not, what is stale in a rule file is only reported.
     # By source file and line: the Unix time at which git says that the line was last written.
     written: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
     # By source file and a block's first line: the place that a reviewer gave that block.

@@ -300,6 +300,11 @@ class Placement:
     confidence: float = 1.0
     kind: str = "unknown"  # What the judge takes it for: "focus", "history" and the like.
 
+    @property
+    def is_close(self) -> bool:
+        """Whether the judge could as well have chosen another place."""
+        return self.confidence < 0.6
+
 
 @dataclass(frozen=True, slots=True)
 class SectionPlacement:
@@ -366,6 +371,15 @@ class MissingLine:
 
 
 @dataclass(frozen=True, slots=True)
+class AgentLoad:
+    """The tokens that an agent in use loads for a task, before a plan and after it."""
+
+    agent: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True, slots=True)
 class Plan:
     """The files that a command would write and delete. Making one changes nothing."""
 
@@ -385,7 +399,13 @@ class Plan:
     lines_checked: int = 0
     masks: Mapping[str, int] = field(default_factory=dict)  # For private text from elsewhere.
     judged: tuple[Placement, ...] = field(default=(), repr=False)  # Of the compacted files.
+    agents: tuple[AgentLoad, ...] = ()
+    risk_reasons: tuple[str, ...] = ()  # Why its owner should read it before merging it.
 
     @property
     def is_empty(self) -> bool:
         return not self.writes and not self.deletes
+
+    @property
+    def risk(self) -> str:
+        return "review" if self.risk_reasons else "low"

@@ -42,6 +42,7 @@ def make_plan(
         encoding=project.encoding,
         notes=(*result.notes, *broken_links(project.files, deletes)),
         placements=result.placements,
+        judged=result.judged,
         decisions=tuple(d for d in result.decisions if d.path in writes and d.path not in before),
         tokens_before=loaded_tokens(loaded.bank),
         tokens_after=loaded_tokens(result),

@@ -96,15 +96,14 @@ def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
         above = lines[number - 1]
         in_comment = above.rfind("<!--") > above.rfind("-->") or (in_comment and "-->" not in above)
         is_prose = kind in (BlockKind.PARAGRAPH, BlockKind.LABEL)
+        ends_quote = kind is BlockKind.QUOTE and not line.lstrip().startswith(">")
         if in_comment or not line.strip() or (kind is BlockKind.TABLE and number == first + 1):
             continue
         if _LABEL_LINE.match(line):
             depth, kind = 0, BlockKind.LABEL
         elif kind in (BlockKind.TABLE, BlockKind.ROW):
             depth, kind = start.depth + 1, BlockKind.ROW
-        elif kind is BlockKind.QUOTE and not line.lstrip().startswith(">"):
-            kind = BlockKind.PARAGRAPH
-        elif is_prose and (is_long or _ITEM_LINE.match(line)):
+        elif ends_quote or (is_prose and (is_long or _ITEM_LINE.match(line))):
             kind = BlockKind.PARAGRAPH
         else:
             continue
