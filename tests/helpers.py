@@ -1,19 +1,70 @@
-"""Folders as plain data, and the command run in this process."""
+"""Folders as plain data, the command run in this process, and markers for absent features."""
 
 import datetime
 import json
 import os
+import shutil
+import signal
 import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import jsonschema
+import pytest
 from click.testing import CliRunner
 
 from rebank.cli import main
 from rebank.operations.migrate import plan_migration
+from rebank.text.shell import command_line
 
 ROOT = Path(__file__).resolve().parent.parent
 TODAY = datetime.date(2026, 6, 1)
+
+
+def _works(probe):
+    """Whether `probe(file)` holds of an empty file in a temporary folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "file")).touch()
+        try:
+            return bool(probe(file))
+        except (OSError, NotImplementedError):
+            return False
+
+
+def _needs(is_there, feature):
+    return pytest.mark.skipif(not is_there, reason=f"This system has no {feature}.")
+
+
+HAS_GIT = bool(shutil.which("git"))
+HAS_MODES = _works(lambda file: file.chmod(0o640) or file.stat().st_mode & 0o777 == 0o640)
+HAS_SYMLINKS = _works(lambda file: os.symlink("file", f"{file}2") or os.path.islink(f"{file}2"))
+
+needs_git = _needs(HAS_GIT, "git")
+needs_modes = _needs(HAS_MODES, "mode bits")
+needs_symlinks = _needs(HAS_SYMLINKS, "symlinks")
+needs_fork = _needs(hasattr(os, "fork"), "fork")
+needs_signals = _needs(hasattr(signal, "SIGKILL"), "POSIX signals")
+needs_fifos = _needs(hasattr(os, "mkfifo"), "named pipes in folders")
+needs_flock = _needs(find_spec("fcntl"), "flock")
+needs_rlimits = _needs(find_spec("resource"), "resource limits")
+needs_sh = _needs(shutil.which("sh"), "POSIX shell")
+needs_case = _needs(
+    _works(lambda file: not file.with_name("FILE").exists()), "names that differ only in case"
+)
+needs_odd_names = _needs(
+    _works(lambda file: file.with_name('<"\x1b\n>').touch() or True),
+    "file names with control characters, quotes or angle brackets",
+)
+
+
+def python_command(folder, code):
+    """A command line for this system's shell that runs some Python, with UTF-8 on its pipes."""
+    descriptor, script = tempfile.mkstemp(".py", dir=folder)
+    with open(descriptor, "w", encoding="utf-8") as file:
+        file.write(code)
+    return command_line(sys.executable, "-Xutf8", script)
 
 
 def write_tree(root, files):
@@ -48,6 +99,8 @@ def migrated(files, **options):
 
 
 def git(root, *arguments, date=None):
+    if not HAS_GIT:
+        pytest.skip("This system has no git.")
     environment = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     if date:
         environment |= dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], f"{date}T12:00:00Z")

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rebank.text.shell import quoted
+
 if TYPE_CHECKING:
     from rebank.model import Note
 
@@ -87,9 +89,7 @@ def folder_argument(directory: str, flag: str = "") -> str:
     """What a suggested command needs after its name, where it is for another folder."""
     if os.path.realpath(directory) == os.path.realpath("."):
         return ""
-    import shlex
-
-    return f" {flag} {shlex.quote(directory)}" if flag else f" {shlex.quote(directory)}"
+    return f" {flag} {quoted(directory)}" if flag else f" {quoted(directory)}"
 
 
 def count(number: int, noun: str) -> str:
