@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rebank.context import Context
@@ -10,23 +10,26 @@ from rebank.edits import (
     OPEN_WORK,
     map_documents,
     retired,
-    rewritten,
     with_decisions,
     with_placements,
 )
 from rebank.formats import decision_file, v3
-from rebank.model import Bank, Decision, Document, Role, SectionPlacement
+from rebank.model import Bank, Decision, Document, Placement, Role, Section, SectionPlacement, Span
 from rebank.passes.decisions.entry import Entry, to_decision
 from rebank.passes.decisions.log import LogCutter
 from rebank.passes.decisions.sections import SectionLifter
+from rebank.text.dates import Opener, read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import make_document, outline
+from rebank.text.render import render
+from rebank.text.tree import map_sections
 
 
 def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank:
     """Cut the logs among these documents, and take the decisions out of the others."""
     lifted: list[Decision] = []
+    judged: list[Placement] = []
 
     def change(document: Document) -> list[Document]:
         if document.path not in paths:
@@ -41,11 +44,11 @@ def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank
             return [document]
         decisions, leftover = _decisions(document, lifter.entries, context)
         lifted.extend(decisions)
-        rest = lifter.root.source.rstrip()
-        rest = join_blocks(rest, *needed_definitions(rest, definitions(document.text)))
-        return rewritten(document, rest, "".join(lifter.leftover) + leftover)
+        judged.extend(lifter.placements)
+        rest = _keeping_definitions(replace(document, root=lifter.root), document)
+        return [rest, *retired(document.path, "".join(lifter.leftover) + leftover)]
 
-    bank = map_documents(bank, change)
+    bank = replace(map_documents(bank, change), judged=(*bank.judged, *judged))
     placements = (
         SectionPlacement(
             d.span.path, d.title, "decision", (v3.STORY,), "a decision gets its own file"
@@ -54,6 +57,33 @@ def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank
         if d.span
     )
     return with_placements(with_decisions(bank, lifted), placements)
+
+
+def decision_of(placements: Sequence[Placement], context: Context) -> Decision:
+    """The decision that some blocks of one section make. It holds their headings too."""
+    first, last = placements[0], placements[-1].node
+    sections = [n for n in (*first.above, first.node) if isinstance(n, Section) and n.level > 1]
+    openers = [read_opener(section.title, context.date_order) for section in sections]
+    own = [
+        replace(p, above=tuple(n for n in p.above if getattr(n, "level", 2) > 1))
+        for p in placements
+    ]
+    text = render(own)
+    entry = Entry(first.node.line, openers[-1] if openers else Opener(None, ""), body=[text])
+    entry.enclosing = next((opener.stamp for opener in reversed(openers) if opener.stamp), None)
+    made = to_decision(entry, last.path, context)[0] or Decision("Decision", "")
+    span = Span(last.path, first.node.line, last.line + last.text.rstrip().count("\n"))
+    return replace(made, text=trim(text), span=span)
+
+
+def _keeping_definitions(rest: Document, whole: Document) -> Document:
+    """What is left of a document, with the link definitions that it lost and still needs."""
+    needed = needed_definitions(rest.text, definitions(whole.text))
+    if not needed:
+        return rest
+    *_, last = rest.root.walk()
+    text = last.text + "\n" + "\n".join(needed) + "\n"
+    return map_sections(rest, lambda s: replace(s, text=text) if s is last else s)
 
 
 def _cut_log(document: Document, context: Context) -> tuple[list[Decision], str, str]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from textwrap import dedent
 
 from rebank.context import Context
-from rebank.model import Section, Stamp
+from rebank.judge.choices import chosen_place
+from rebank.model import Block, BlockKind, Node, Place, Placement, Section, Stamp
 from rebank.passes.decisions.entry import (
     Entry,
     announces_decision,
@@ -27,8 +28,8 @@ from rebank.text.kinds import (
     raises_doubt,
     stated_status,
 )
-from rebank.text.plain_blocks import parse_blocks
 from rebank.text.sentences import RULE, labels, without_marker
+from rebank.text.tree import Above, map_blocks, walk
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_OPENER = 160  # A date further into an item is one that it mentions.
@@ -41,9 +42,12 @@ class SectionLifter:
         self._context, self._words = context, context.words
         self.entries: list[Entry] = []
         self.leftover: list[str] = []
-        self.root = self._visit(root, False, None) or Section()
+        self.placements: list[Placement] = []
+        self.root = self._visit(root, (), False, None) or Section()
 
-    def _visit(self, section: Section, is_inside: bool, stamp: Stamp | None) -> Section | None:
+    def _visit(
+        self, section: Section, above: Above, is_inside: bool, stamp: Stamp | None
+    ) -> Section | None:
         title = section.title
         if KEEP.search(section.heading + section.text):
             return section
@@ -55,19 +59,29 @@ class SectionLifter:
             if self._is_open(section, is_list):
                 return section
             if not is_list and (is_announced or not self._groups(section)):
-                return self._lift(section, stamp)
+                return self._lift(section, above, stamp)
         if section.level > 1 and (section.children or is_list):
             stamp = read_opener(title, self._context.date_order).stamp or stamp
         is_inside = is_inside or is_list
-        text = self._lift_items(section, stamp) if is_inside else section.text
-        visited = (self._visit(child, is_inside, stamp) for child in section.children)
+        inside = (*above, section)
+        rest = self._lift_items(section, inside, stamp) if is_inside else section
+        visited = (self._visit(child, inside, is_inside, stamp) for child in section.children)
         children = tuple(child for child in visited if child)
-        if text == section.text and len(children) == len(section.children):
-            return replace(section, children=children)
-        if section.level > 1 and not children and (not text.strip() or RULE.match(text)):
-            self.leftover.append(section.heading + text)
+        is_changed = rest is not section or len(children) != len(section.children)
+        is_empty = not children and (not rest.text.strip() or RULE.match(rest.text))
+        if is_changed and section.level > 1 and is_empty:
+            self.leftover.append(section.heading + rest.text)
             return None
-        return replace(section, text=text, children=children)
+        return replace(rest, children=children)
+
+    def _takes(self, node: Node, above: Above) -> bool:
+        """Place all of a record's blocks, unless a reviewer gave one of them another place."""
+        blocks = [pair for pair in walk(node, above) if isinstance(pair[0], Block)]
+        if any(chosen_place(*pair, self._context) not in (None, Place.DECISION) for pair in blocks):
+            return False
+        reason = "a decision gets its own file"
+        self.placements += (Placement(*p, Place.DECISION, reason, kind="decision") for p in blocks)
+        return True
 
     def _heads_decisions(self, title: str) -> bool:
         if len(title) > 80 or announces_decision(title.replace("**", ""), self._words):
@@ -111,9 +125,9 @@ class SectionLifter:
             return False
         return len(section.text.strip()) < 200 and not date_field(section.text, self._context)
 
-    def _lift(self, section: Section, enclosing: Stamp | None) -> Section | None:
+    def _lift(self, section: Section, above: Above, enclosing: Stamp | None) -> Section | None:
         body = section.source[len(section.heading) :]
-        if not body.strip():
+        if not body.strip() or not self._takes(section, above):
             return section
         opener = read_opener(section.title, self._context.date_order)
         headings = [(child.level, child.title) for child in section.children]
@@ -123,26 +137,26 @@ class SectionLifter:
         )
         return None
 
-    def _lift_items(self, section: Section, enclosing: Stamp | None) -> str:
-        """Lift the items and rows that have a date of their own. Returns the other text."""
+    def _lift_items(self, section: Section, above: Above, enclosing: Stamp | None) -> Section:
+        """Lift the items and rows that have a date of their own."""
         if not _YEAR.search(section.text):
-            return section.text
-        kept = []
-        for block in parse_blocks(section.text, section.text_line):
+            return section
+        lifted = set()
+        for block in section.blocks:
             source, first = block.source, block.text.strip().partition("\n")[0]
             table = read_table(source.strip() + "\n", 0, block.line, self._context)
             if table and table[1] > len(source.strip()) and all(e.opener.stamp for e in table[0]):
-                self.entries += table[0]
-            elif block.kind == "item" and self._is_dated_decision(first):
+                entries = table[0]
+            elif block.kind is BlockKind.ITEM and self._is_dated_decision(first):
                 opener = read_opener(without_marker(first), self._context.date_order)
                 last = block.line + source.rstrip().count("\n")
-                body = [dedent(source)]
-                self.entries.append(Entry(block.line, opener, "", 0, enclosing, body, [], last))
+                entries = [Entry(block.line, opener, "", 0, enclosing, [dedent(source)], [], last)]
             else:
-                kept.append(source)
-        if len("".join(kept)) == len(section.text):
-            return section.text
-        return "".join(kept).rstrip() + "\n\n"
+                continue
+            if self._takes(block, above):
+                self.entries += entries
+                lifted.add(block.line)
+        return map_blocks(section, lambda block: None if block.line in lifted else block)
 
     def _is_dated_decision(self, line: str) -> bool:
         stamp = read_opener(without_marker(line), self._context.date_order).stamp
