@@ -1,1 +1,34 @@
-"""The passes that retire old orders and lead every agent to the v3 bank."""
+"""The owner's rule files: old orders leave, old paths follow their files, the contract comes in."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rebank.context import Context
+from rebank.formats import v3
+from rebank.model import Bank
+from rebank.passes.instructions.contract import add_contract
+from rebank.passes.instructions.repoint import repoint_paths, report_leftovers
+from rebank.passes.instructions.retire import holds_only_templates, retire_orders
+from rebank.passes.instructions.settings import retire_settings
+
+
+def retire_old_orders(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
+    """The first step for a bank that was just read. What stays keeps its span.
+
+    With `keeps_cline`, a Cline-family bank stays in the project, and so do the orders about it.
+    """
+    home = [d for d in bank.documents if d.path.startswith(".ai/") and d.path not in context.moves]
+    is_fresh = not context.was_v3 or (
+        bool(context.moves) and holds_only_templates(replace(bank, documents=tuple(home)))
+    )
+    live = [d.path for d in bank.documents if d.role in v3.PATHS]
+    templates = [path for path in live if path in context.moves or is_fresh]
+    return retire_orders(bank, context, keeps_cline, templates)
+
+
+def update_rule_files(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
+    """The step after every text has its place, and before the retired lines are filed."""
+    bank = retire_settings(repoint_paths(bank, context))
+    bank = add_contract(bank, context, every_agent=bool(context.moves) or not context.was_v3)
+    return report_leftovers(bank, context, keeps_cline)
