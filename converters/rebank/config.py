@@ -45,6 +45,8 @@ class Config:
     machine_owned: tuple[str, ...] = ("feedback_growth_*",)
     log_archive: str = LOG_ARCHIVES[0]
     log_days: int = 14
+    # By cap: the limits in the settings of the agent that owns the memory. `caps` outranks them.
+    host_limits: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def words(self) -> Vocabulary:
@@ -52,11 +54,9 @@ class Config:
 
     def cap(self, name: str, default: Cap) -> Cap:
         """A format's cap with this project's changes."""
-        change = self.caps.get(name)
-        if change is None:
-            return default
+        change = self.caps.get(name) or CapChange()
         return Cap(
-            change.limit or default.limit,
+            change.limit or self.host_limits.get(name) or default.limit,
             change.unit or default.unit,
             change.lines or default.lines,
         )

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from rebank.checks.subject import FileSize
 from rebank.config import Config
-from rebank.formats import sectioned
-from rebank.formats.limits import cap_of, system_unit
+from rebank.formats.limits import cap_of, resident_of, system_unit
 from rebank.formats.location import Location
 from rebank.model import Role
 from rebank.text.caps import UNIT_NAMES, UNITS
@@ -16,6 +15,7 @@ from rebank.text.caps import UNIT_NAMES, UNITS
 def measure(location: Location, stored: Mapping[str, str], config: Config) -> Iterator[FileSize]:
     """Each file against its cap. `stored` has the texts with the line ends that are on disk."""
     usual = system_unit(location.format, config)
+    resident = resident_of(location.format, config)
     for path, role in location.files.items():
         if (text := stored.get(path)) is None:
             continue
@@ -27,7 +27,7 @@ def measure(location: Location, stored: Mapping[str, str], config: Config) -> It
             # A cap counts the pieces between line ends. Only Context Bank lets the last hold text.
             line_limit = cap.lines - 1 + (is_open and role is not Role.MEMORY)
         unit = cap.unit if cap else usual
-        if location.format in sectioned.FORMATS:
+        if resident and resident.is_sectioned:
             text = text.replace("\r\n", "\n")
         limit = cap.limit if cap else None
         yield FileSize(path, role.value, UNITS[unit](text), limit, unit, ends + is_open, line_limit)

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from rebank.formats.location import MEMORY_FOLDERS, Location
 from rebank.formats.record import Format
 from rebank.formats.resident import Resident
-from rebank.model import Files, Role
+from rebank.model import Files, Place, Role
 from rebank.text.caps import Cap
 from rebank.text.fences import outside_fences
 from rebank.text.links import href
@@ -116,4 +116,16 @@ def _is_topic(files: Files, path: str) -> bool:
     )
 
 
-RECORD = Format(FORMAT, "indexed memory", find, resident=Resident("Claude Code"))
+RESIDENT = Resident(
+    "Claude Code",
+    CAPS,
+    lambda path, role: "memory" if role is Role.MEMORY else None,
+    places={
+        Place.ACTIVE: "MEMORY.md, loaded at every start: standing orders, and what most tasks need",
+        Place.REFERENCE: "a topic file or sub-index that MEMORY.md names: what some tasks need",
+        Place.ARCHIVE: "finished work, and what is no longer true",
+    },
+    checks=("orphan",),
+    is_index=True,
+)
+RECORD = Format(FORMAT, "indexed memory", find, resident=RESIDENT)

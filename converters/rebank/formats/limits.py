@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
-import posixpath
-
 from rebank.config import Config
-from rebank.formats import indexed, openclaw, sectioned, v3
+from rebank.formats import v3
+from rebank.formats.resident import MEMORY, Resident
+from rebank.formats.table import FORMATS
 from rebank.model import Role
 from rebank.text.caps import Cap
 
 
+def resident_of(bank_format: str, config: Config) -> Resident | None:
+    """None if the format is not an agent's own. Among sectioned systems, `preset` decides."""
+    resident = FORMATS[bank_format].resident if bank_format in FORMATS else None
+    if resident and resident.is_sectioned and config.preset:
+        return FORMATS[config.preset].resident
+    return resident
+
+
 def cap_of(bank_format: str, path: str, role: Role, config: Config) -> Cap | None:
     """None if the format sets no cap. A Cline-family file has that of the v3 file it becomes."""
-    if bank_format == openclaw.FORMAT:
-        names = {Role.MEMORY: "memory", Role.INSTRUCTIONS: "startup_file", Role.LOG: "log"}
-        caps, name = openclaw.CAPS, names.get(role)
-    elif bank_format == indexed.FORMAT:
-        caps, name = indexed.CAPS, "memory" if role is Role.MEMORY else None
-    elif bank_format in sectioned.FORMATS:
-        caps = sectioned.CAPS[config.preset or bank_format]
-        name = sectioned.FILES.get(posixpath.basename(path)) if role is Role.MEMORY else None
-    else:
+    resident = resident_of(bank_format, config)
+    if resident is None:
         return v3.cap(role, config) if role in v3.CAPS else None
-    return config.cap(name, caps[name]) if name in caps else None
+    name = resident.cap_name(path, role)
+    return resident.cap(name, config) if name and name in resident.caps else None
 
 
 def system_unit(bank_format: str, config: Config) -> str:
     """The unit that a format counts in."""
-    cap = cap_of(bank_format, indexed.INDEX, Role.MEMORY, config)
+    cap = cap_of(bank_format, MEMORY, Role.MEMORY, config)
     return cap.unit if cap else "utf16"

@@ -5,19 +5,21 @@ from __future__ import annotations
 import datetime
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rebank.formats.decision_file import parse_day
 from rebank.formats.location import Location
 from rebank.formats.record import Format
-from rebank.formats.resident import Resident
-from rebank.model import Files, Role
+from rebank.formats.resident import Resident, Settings, setting
+from rebank.model import Files, Place, Role
 from rebank.text.caps import Cap
 from rebank.text.paths import is_markdown
 
 FORMAT = "openclaw"
 MEMORY = "MEMORY.md"
 LOGS = "memory/"
+TOPICS = "memory/topics/"  # OpenClaw searches only MEMORY.md and memory/.
+USER = "USER.md"
 LESSON_FOLDERS = ("learnings/", ".learnings/")
 LESSON_INDEX = "README.md"
 GENERAL_LESSONS = "general.md"
@@ -25,12 +27,13 @@ CONTEXT = "context/"
 OPERATIONS = "operations/"
 # In the order in which they are injected. Only older versions load the last two.
 STARTUP = (
-    *("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", MEMORY),
+    *("AGENTS.md", "SOUL.md", "IDENTITY.md", USER, "BOOTSTRAP.md", MEMORY),
     *("TOOLS.md", "HEARTBEAT.md"),
 )
 # OpenClaw silently drops the middle of a file that is past its limit.
 CAPS = {
     "memory": Cap(20_000, lines=101),  # 100 terminated lines.
+    "user": Cap(4_000),
     "startup_file": Cap(20_000),
     "startup": Cap(60_000),
     "log": Cap(50_000, "bytes"),
@@ -38,6 +41,8 @@ CAPS = {
 TOPIC_LINES = 50
 
 _ARCHIVES = ("memory/archive/", "archives/")
+# OpenClaw trusts a file by its path, so what its dreaming and its imports wrote must stay.
+_HOSTS_OWN = ("memory/dreaming/", "memory/.dreams/", "memory/imports/")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -85,6 +90,8 @@ def role_of(path: str) -> Role | None:
         return None
     if path.startswith(_ARCHIVES):
         return Role.ARCHIVE
+    if path.startswith((TOPICS, *_HOSTS_OWN)):
+        return Role.REFERENCE
     if path.startswith(LOGS):
         return Role.LOG
     if path.startswith(LESSON_FOLDERS):
@@ -105,4 +112,46 @@ def find(files: Files) -> Iterator[Location]:
         yield Location(FORMAT, "", {path: role for path, role in roles if role})
 
 
-RECORD = Format(FORMAT, "OpenClaw workspace", find, resident=Resident("OpenClaw"))
+def _cap_name(path: str, role: Role) -> str | None:
+    names = {Role.MEMORY: "memory", Role.INSTRUCTIONS: "startup_file", Role.LOG: "log"}
+    return "user" if path == USER else names.get(role)
+
+
+def _limits(settings: Mapping[str, object], folder: str) -> dict[str, object]:
+    """An agent whose workspace is this folder may have limits of its own."""
+    listed = setting(settings, "agents", "list") or setting(settings, "agents", "entries")
+    listed = list(listed.values()) if isinstance(listed, Mapping) else listed
+    own = [
+        agent
+        for agent in (listed if isinstance(listed, list) else ())
+        if re.split(r"[/\\]", str(setting(agent, "workspace")).rstrip("/\\"))[-1] == folder
+    ]
+    scopes = [*own, setting(settings, "agents", "defaults")]
+    each, total = (
+        next(filter(None, (setting(scope, key) for scope in scopes)), None)
+        for key in ("bootstrapMaxChars", "bootstrapTotalMaxChars")
+    )
+    user = min(each, CAPS["user"].limit) if isinstance(each, int) else None
+    return {"memory": each, "startup_file": each, "user": user, "startup": total}
+
+
+RESIDENT = Resident(
+    "OpenClaw",
+    CAPS,
+    _cap_name,
+    archive=lambda folder, config: config.log_archive,
+    places={
+        Place.ACTIVE: "MEMORY.md, loaded at every start: standing orders, who is who, work in hand",
+        Place.REFERENCE: "a topic file, found by search: facts and procedures that still hold",
+        Place.ARCHIVE: "finished work, and what is no longer true",
+    },
+    topics=TOPICS,
+    checks=(
+        *("finished_entry", "repeated_in_log", "old_log", "one_word_heading"),
+        *("lesson_index", "long_topic", "stale_context", "workspace_guide"),
+    ),
+    settings=Settings("openclaw.json", _limits),
+    startup=STARTUP,
+    is_workspace=True,
+)
+RECORD = Format(FORMAT, "OpenClaw workspace", find, resident=RESIDENT)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rebank.formats.location import MEMORY_FOLDERS, Location
 from rebank.formats.record import Format
-from rebank.formats.resident import Resident
+from rebank.formats.resident import Resident, Settings, setting
 from rebank.model import Files, Role
 from rebank.text.caps import Cap
 from rebank.text.paths import is_markdown, relative_to
@@ -50,7 +50,34 @@ def find(files: Files) -> Iterator[Location]:
         yield Location(name, folder, roles)
 
 
+def _cap_name(path: str, role: Role) -> str | None:
+    return FILES.get(posixpath.basename(path)) if role is Role.MEMORY else None
+
+
+def _hermes_limits(settings: Mapping[str, object], folder: str) -> dict[str, object]:
+    return {name: setting(settings, "memory", f"{name}_char_limit") for name in ("memory", "user")}
+
+
+def _pi_limits(settings: Mapping[str, object], folder: str) -> dict[str, object]:
+    return {name: settings.get(f"{name}CharLimit") for name in ("memory", "user")}
+
+
+RESIDENTS = {
+    agent.lower(): Resident(
+        agent,
+        CAPS[agent.lower()],
+        _cap_name,
+        settings=settings,
+        is_sectioned=True,
+        prefers_separators=agent != "ALICE",
+    )
+    for agent, settings in (
+        ("Hermes", Settings("config.yaml", _hermes_limits)),
+        ("pi", Settings("hermes-memory-config.json", _pi_limits)),
+        ("ALICE", None),
+    )
+}
 RECORDS = tuple(
-    Format(agent.lower(), f"sectioned memory ({agent})", find, resident=Resident(agent))
-    for agent in ("Hermes", "pi", "ALICE")
+    Format(name, f"sectioned memory ({resident.agent})", find, resident=resident)
+    for name, resident in RESIDENTS.items()
 )

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rebank.config import Config
-from rebank.formats import openclaw, sectioned, v3
-from rebank.formats.limits import cap_of, system_unit
+from rebank.formats import v3
+from rebank.formats.limits import cap_of, resident_of, system_unit
 from rebank.model import Bank, Document, Role
 from rebank.text.caps import UNIT_NAMES, Cap
 
@@ -42,21 +42,20 @@ def size_on_disk(document: Document, unit: str) -> int:
 
 def usages(bank: Bank, config: Config) -> list[Usage]:
     """Every cap that the format or the project sets. The order depends only on the files."""
-    own = _counted(bank)
+    own = _counted(bank, config)
     found: list[Usage] = []
     for document in own:
         if cap := cap_of(bank.format, document.path, document.role, config):
             found += _of_files(document.path, [document], cap)
-    if bank.format == openclaw.FORMAT:
-        startup = [document for document in own if document.path in openclaw.STARTUP]
-        cap = config.cap("startup", openclaw.CAPS["startup"])
-        found += _of_files("the start-up files", startup, cap)
+    if (resident := resident_of(bank.format, config)) and resident.startup:
+        startup = [document for document in own if document.path in resident.startup]
+        found += _of_files("the start-up files", startup, resident.cap("startup", config))
     return found + tier_usages(bank, config)
 
 
 def tier_usages(bank: Bank, config: Config) -> list[Usage]:
     """The caps that the project puts on the hot, warm and cold tiers."""
-    own = _counted(bank)
+    own = _counted(bank, config)
     found: list[Usage] = []
     for tier, limits in config.tiers.items():
         members, unit = (
@@ -78,11 +77,12 @@ def passed(before: Bank, after: Bank, config: Config) -> list[tuple[int, Usage]]
     return [(size, usage) for size, usage in pairs if usage.size > max(size, usage.limit)]
 
 
-def _counted(bank: Bank) -> list[Document]:
+def _counted(bank: Bank, config: Config) -> list[Document]:
     """Only a workspace counts its instruction files as memory."""
-    is_workspace = bank.format == openclaw.FORMAT
+    resident = resident_of(bank.format, config)
+    is_workspace = resident and resident.is_workspace
     own = [d for d in bank.documents if is_workspace or d.role is not Role.INSTRUCTIONS]
-    if bank.format in sectioned.FORMATS:  # These systems count a line end as one, also CRLF.
+    if resident and resident.is_sectioned:  # These systems count a line end as one, also CRLF.
         return [replace(document, origin=None) for document in own]
     return own
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from rebank.edits import with_notes
 from rebank.errors import InputError
+from rebank.formats.limits import resident_of
 from rebank.formats.location import Location
-from rebank.model import Note, Plan, Role
+from rebank.model import Note, Place, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.load import Loaded, Project
 from rebank.operations.planning import make_plan
@@ -24,6 +25,27 @@ from rebank.store.project import Folder
 from rebank.store.snapshot import take_snapshot
 from rebank.text.paths import is_markdown
 from rebank.writers import in_place
+
+
+def plan_resident(
+    project: Project,
+    location: Location,
+    *,
+    periods: Collection[str] = (),
+    date: datetime.date | None = None,
+    date_order: str | None = None,
+    choices: Mapping[tuple[str, int], Place] | None = None,
+) -> Plan:
+    """Plan to compact memory that keeps its layout. `choices` are a reviewer's."""
+    resident = resident_of(location.format, project.config)
+    if resident and resident.is_workspace:
+        return plan_workspace(project, location, periods, date, date_order)
+    if periods:
+        raise InputError("--period is for OpenClaw workspaces, and this is none. Leave it out.")
+    raise InputError(
+        "No entry may leave this memory unasked, so it is not compacted. "
+        "`rebank tidy` proposes what could go."
+    )
 
 
 def plan_workspace(
