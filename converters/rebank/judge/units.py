@@ -1,0 +1,268 @@
+"""A live file as a tree of units: each heading and block, with the kind of text that it holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rebank.context import Context
+from rebank.formats import wording
+from rebank.judge.choices import STAY_MARK
+from rebank.model import Block, BlockKind, Document, Node, Role, Section, Stamp
+from rebank.text.dates import read_opener, stamps
+from rebank.text.kinds import (
+    KEEP,
+    OPEN_KINDS,
+    OPEN_MARK,
+    Kind,
+    Reading,
+    State,
+    classify,
+    has_open_mark,
+    is_ticked,
+    item_state,
+    may_warn,
+    raises_doubt,
+    stated_status,
+)
+from rebank.text.sentences import split_label
+
+_UNREAD = Reading(Kind.UNKNOWN)
+_PROSE = (BlockKind.ITEM, BlockKind.ROW, BlockKind.LABEL, BlockKind.PARAGRAPH)
+_OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PROMPTS.values())
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
+_NEWEST_SECTIONS = 40  # So many at either end of a large file are cut all the same.
+
+
+@dataclass(eq=False, slots=True)
+class Unit:
+    """A node, and what was read from it and from its surroundings."""
+
+    node: Node
+    above: tuple[Node, ...] = ()
+    parent: Unit | None = None
+    children: list[Unit] = field(default_factory=list)
+    title: str = ""  # Its heading or label, without the date.
+    reading: Reading = _UNREAD  # What that title says.
+    kind: Kind = Kind.UNKNOWN
+    reason: str = ""  # For its kind.
+    state: State = State.SILENT
+    stamp: Stamp | None = None  # Its own date.
+    moment: str = ""  # Its own date or that of the entry that it is in, as a key that sorts.
+    written: int = 0  # When git says that it was last written.
+    is_title: bool = False
+    is_pinned: bool = False
+    is_noise: bool = False  # A separator, a link definition, or a line that rebank wrote.
+    is_stray: bool = False  # Open work in a section that is about something else.
+    is_uncut: bool = False
+    is_replaced: bool = False  # A newer section or entry says the same kind of thing.
+
+    @property
+    def is_heading(self) -> bool:
+        return isinstance(self.node, Section)
+
+    @property
+    def is_frame(self) -> bool:
+        """Whether it says nothing by itself, and goes wherever its children go."""
+        if isinstance(self.node, Block):
+            return self.node.is_frame
+        return not self.is_uncut and bool(self.children or not self.node.heading)
+
+    @property
+    def starts_kind(self) -> bool:
+        return self.parent is not None and self.kind is not self.parent.kind
+
+    def walk(self) -> Iterator[Unit]:
+        stack = [self]
+        while stack:
+            yield (unit := stack.pop())
+            stack += unit.children[::-1]
+
+    def path(self) -> Iterator[Unit]:
+        """Itself and all that it stands under, upwards, without the file and its title."""
+        unit = self
+        while unit.parent:
+            if not unit.is_title:
+                yield unit
+            unit = unit.parent
+
+
+def read_units(document: Document, context: Context) -> Unit:
+    """The root of a document's units. A section includes its children, and one can reverse it."""
+    return _Reader(document, context).root
+
+
+class _Reader:
+    def __init__(self, document: Document, context: Context) -> None:
+        self._context, self._words = context, context.words
+        self._is_roadmap = document.role is Role.ROADMAP
+        sections = list(document.root.walk())
+        is_large = sum(len(section.text) for section in sections) > _LARGE_FILE
+        self._may_skip: set[int] = set()
+        if is_large and not context.choices and not context.itemised:
+            inner = sections[_NEWEST_SECTIONS:-_NEWEST_SECTIONS]
+            self._may_skip = {id(s) for s in (*inner, *(s for s in sections if _is_large(s)))}
+        self._mark: Unit | None = None  # A keep mark that ended the section before.
+        self.root = Unit(document.root)
+        self._fill(self.root, document.root)
+
+    def _add(self, parent: Unit, node: Node) -> Unit:
+        unit = Unit(node, (*parent.above, parent.node), parent, kind=parent.kind)
+        unit.reason, unit.moment, unit.is_pinned = parent.reason, parent.moment, parent.is_pinned
+        unit.is_stray = parent.is_stray
+        parent.children.append(unit)
+        return unit
+
+    def _fill(self, unit: Unit, section: Section) -> None:
+        text = section.text
+        is_old = unit.kind is Kind.HISTORY and id(section) in self._may_skip
+        if is_old and not (has_open_mark(text) or may_warn(text) or "<" in text or unit.is_pinned):
+            unit.is_uncut = bool(text.strip())
+        else:
+            self._add_own_blocks(unit, section)
+        for index, child in enumerate(section.children):
+            inner = self._add(unit, child)
+            if mark := self._mark:
+                inner.is_pinned, mark.above, self._mark = True, inner.above, None
+            inner.is_title = unit is self.root and self._is_title(child, index, section)
+            if not inner.is_title:
+                self._read_heading(inner, child)
+            self._fill(inner, child)
+
+    def _add_own_blocks(self, unit: Unit, section: Section) -> None:
+        """A keep mark pins its section, or the next if it ends this one; in doubt, both."""
+        blocks = list(section.blocks)
+        last = blocks[-1] if blocks and _is_mark(blocks[-1]) else None
+        is_for_next = last is not None and not last.text.endswith("\n\n")
+        marked = (each for block in blocks for each in block.walk() if _is_mark(each))
+        if "rebank:" in section.heading + section.text and section.heading:
+            is_marked = any(each is not last or not is_for_next for each in marked)
+            opens_marked = bool(blocks) and bool(KEEP.search(blocks[0].marks))
+            unit.is_pinned |= is_marked or opens_marked or bool(KEEP.search(section.heading))
+        self._add_blocks(unit, section.blocks)
+        if last and (is_for_next or len(blocks) > 1):
+            self._mark = unit.children[-1]
+
+    def _add_blocks(self, parent: Unit, blocks: tuple[Block, ...]) -> None:
+        units = [self._add(parent, block) for block in blocks]
+        for unit, block in zip(units, blocks, strict=True):
+            self._read_block(unit, block)
+        has_open_sibling = any(unit.state is State.OPEN for unit in units)
+        for unit, block in zip(units, blocks, strict=True):
+            self._settle_block(unit, block, has_open_sibling)
+            if block.children:
+                self._add_blocks(unit, block.children)
+
+    def _is_title(self, section: Section, index: int, root: Section) -> bool:
+        is_named = self._words.is_only(section.title.partition(":")[0], "title")
+        if is_named or index or section.level > 1:
+            return is_named and (section.level == 1 or not index)
+        wraps_all = len(root.children) == 1 and bool(section.children)
+        return wraps_all or not classify(section.title, self._words).is_sure
+
+    def _read_heading(self, unit: Unit, section: Section) -> None:
+        words, inherited, text = self._words, unit.kind, section.text
+        opener = read_opener(section.title, self._context.date_order)
+        unit.title, unit.stamp = opener.title, opener.stamp or self._date_field(text)
+        if unit.stamp and unit.stamp.moment:
+            unit.moment = unit.stamp.moment
+            if self._is_roadmap and unit.stamp.is_range:  # A sprint is over when its last day is.
+                unit.moment = max(s.moment for s in stamps(section.title, self._context.date_order))
+        reading = unit.reading = classify(opener.title, words)
+        is_hint = not reading.phrase
+        is_undated = not unit.stamp and not section.children and not _YEAR.search(text)
+        if is_hint and (unit.stamp or reading.kind in (Kind.HISTORY, Kind.FOCUS)):
+            reading = _UNREAD  # One weak word is a signal, and settles nothing.
+        elif inherited is Kind.NEXT and is_undated and words.is_only(unit.title, "deliverable"):
+            reading = unit.reading = _UNREAD  # Among next steps, a changelog is a thing to write.
+        elif inherited is Kind.STANDING and is_hint and raises_doubt(text, words):
+            reading = Reading(Kind.BLOCKERS)
+        is_doubt = inherited is Kind.STANDING and reading.kind in (Kind.NEXT, Kind.BLOCKERS)
+        if reading.is_sure or inherited is Kind.UNKNOWN or is_doubt:
+            _reverse(unit, reading, "heading")
+        if (reading.is_sure and reading.kind is not Kind.HISTORY) or unit.kind is Kind.STANDING:
+            return
+        unit.state = stated_status(text, words)
+        is_marked = inherited is Kind.UNKNOWN and OPEN_MARK.match(section.title.lstrip("* "))
+        if unit.state is State.OPEN or is_marked:
+            unit.kind = unit.kind if unit.kind in OPEN_KINDS else Kind.NEXT
+            unit.reason = "marked as open"
+        elif unit.state is State.DONE or (is_ticked(unit.title) and unit.kind is not Kind.FOCUS):
+            unit.kind, unit.reason = Kind.HISTORY, "finished"
+        else:
+            self._read_as_entry(unit)
+
+    def _date_field(self, text: str) -> Stamp | None:
+        for line in text[:300].strip().split("\n")[:3] if _YEAR.search(text, 0, 300) else ():
+            label, value = split_label(line)
+            if label and (self._words.is_only(label, "date") or self._words.has(label, "footer")):
+                return next(stamps(value, self._context.date_order), None)
+        return None
+
+    def _read_block(self, unit: Unit, block: Block) -> None:
+        written = self._context.written.get(block.path)
+        if written:
+            span = block.span
+            unit.written = max(written.get(line, 0) for line in range(span.start, span.end + 1))
+        is_marked = "rebank:" in block.text and (KEEP.search(block.text) or STAY_MARK in block.text)
+        unit.is_pinned |= bool(is_marked) or block.kind is BlockKind.FRONT_MATTER
+        is_ours = block.text.lstrip().startswith(_OUR_LINES)
+        is_blank = not block.children and not block.text.strip("\n -*+[]")
+        unit.is_noise = is_ours or is_blank or block.kind in (BlockKind.RULE, BlockKind.DEFINITION)
+        if block.kind not in _PROSE:
+            return
+        words = self._words
+        unit.state = item_state(f"{block.checkbox} {block.opening}", words)
+        unit.title = block.label or (block.value[:60] if block.date_leads else "")
+        if words.is_only(block.label, "date", "status") or words.has(block.opening[:40], "footer"):
+            unit.state = State.OPEN if unit.state is State.OPEN else State.SILENT
+        elif block.date and (block.date_leads or block.kind is BlockKind.LABEL or block.children):
+            unit.stamp = block.date.settled(self._context.date_order)
+            unit.moment = unit.stamp.moment or unit.moment
+
+    def _settle_block(self, unit: Unit, block: Block, has_open_sibling: bool) -> None:
+        words = self._words
+        reading = classify(unit.title, words) if unit.title else _UNREAD
+        is_field = reading.kind is Kind.STANDING and unit.kind is not Kind.UNKNOWN
+        # "History: show past orders" is a task. "Completed:" and "Recent changes:" are not.
+        is_leaf = block.kind is BlockKind.ITEM and not block.children and not unit.stamp
+        if reading.is_sure and not is_field and not (reading.kind is Kind.HISTORY and is_leaf):
+            unit.reading = reading
+            _reverse(unit, reading, "label")
+        else:
+            self._read_as_entry(unit)
+        is_ticked_off = unit.state is State.TICKED and (
+            unit.kind in (Kind.NEXT, Kind.BLOCKERS, Kind.UNKNOWN) or has_open_sibling
+        )
+        is_order = unit.kind is Kind.NEXT and words.is_only(unit.title, "imperative")
+        is_done = unit.state is State.DONE and unit.kind is not Kind.STANDING and not is_order
+        if unit.kind is Kind.STANDING and words.has(block.opening, "undecided"):
+            unit.kind, unit.reason = Kind.BLOCKERS, "an open question"
+        elif unit.state is State.OPEN and unit.kind not in OPEN_KINDS:
+            unit.kind, unit.is_stray, unit.reason = Kind.NEXT, True, "an open item"
+        elif is_done or is_ticked_off or block.checkbox == "[x]":
+            unit.kind, unit.reason = Kind.HISTORY, "finished"
+
+    def _read_as_entry(self, unit: Unit) -> None:
+        is_ahead = self._is_roadmap and unit.moment[:10] > self._context.today.isoformat()
+        if unit.stamp and unit.stamp.moment and unit.kind is Kind.UNKNOWN and not is_ahead:
+            unit.kind, unit.reason = Kind.HISTORY, "a dated entry"
+
+
+def _reverse(unit: Unit, reading: Reading, source: str) -> None:
+    is_inside_history = unit.kind is Kind.HISTORY and reading.kind is Kind.STANDING
+    if reading.kind is not Kind.UNKNOWN and not is_inside_history:
+        unit.kind, unit.is_stray = reading.kind, False
+        is_finished = reading.phrase == "finished"
+        unit.reason = "finished" if is_finished else f"its {source} says {reading.kind}"
+
+
+def _is_mark(block: Block) -> bool:
+    is_comment = block.kind is BlockKind.COMMENT
+    return is_comment and bool(KEEP.search(block.text) or STAY_MARK in block.text)
+
+
+def _is_large(section: Section) -> bool:
+    return len(section.text) > _LARGE_FILE
