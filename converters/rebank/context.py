@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rebank.config import Config
 from rebank.model import Place
 from rebank.text.words import Vocabulary
+
+# By source file and a block's first line: the place that a reviewer gave that block.
+Choices = Mapping[tuple[str, int], Place]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +28,13 @@ class Context:
     edits_rules: bool = True  # If not, what is stale in a rule file is only reported.
     # By source file and line: the Unix time at which git says that the line was last written.
     written: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
-    # By source file and a block's first line: the place that a reviewer gave that block.
-    choices: Mapping[tuple[str, int], Place] = field(default_factory=dict)
+    choices: Choices = field(default_factory=dict)
+    itemised: bool = False  # A reviewer will see the placements, so each block needs its own.
 
     @property
     def words(self) -> Vocabulary:
         return self.config.words
+
+    def reviewed(self, choices: Choices | None) -> Context:
+        """The context of a run with a reviewer, who may not have chosen yet, or without one."""
+        return self if choices is None else replace(self, choices=choices, itemised=True)

@@ -21,5 +21,9 @@ class ConflictError(RebankError):
     """Another writer is at work, or a file changed after it was read."""
 
 
+class AskError(RebankError):
+    """The command that was asked failed, or gave no answer that can be used."""
+
+
 class WriteError(RebankError):
     """A write failed, or was refused because of where it would land."""

@@ -62,6 +62,19 @@ date_order = click.option(
     "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date like 03/04/2025."
 )
 reformat = click.option("--reformat", is_flag=True, help="Run mdformat over the written files.")
+ask = click.option(
+    "--ask",
+    metavar="COMMAND",
+    envvar="REBANK_ASK",
+    help="Let this command judge: it gets a prompt on standard input. Default: $REBANK_ASK.",
+)
+edit_rules = click.option(
+    "--no-edit-rules",
+    "edit_rules",
+    flag_value=False,
+    default=True,
+    help="Only report what is stale in the agents' rule files.",
+)
 
 # The fields of `running.Mode`.
 writing = combine(yes, dry_run, diff, as_json, allow_ignored)
