@@ -26,6 +26,7 @@ class Context:
     moves: Mapping[str, str] = field(default_factory=dict)  # Folders' new paths end in a slash.
     was_v3: bool = False
     edits_rules: bool = True  # If not, what is stale in a rule file is only reported.
+    overlong: Collection[str] = ()  # The live files that were over their caps as they were read.
     # By source file and line: the Unix time at which git says that the line was last written.
     written: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
     choices: Choices = field(default_factory=dict)

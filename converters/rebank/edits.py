@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from rebank.model import Bank, Decision, Document, Note, Role, SectionPlacement
+from rebank.model import Bank, Decision, Document, Note, Role, Section, SectionPlacement
+from rebank.text.compose import joined, retyped, written
 from rebank.text.encoding import join_blocks
 from rebank.text.outline import make_document, with_text
 
@@ -20,8 +21,12 @@ def retired(path: str, text: str) -> list[Document]:
 
 def rewritten(document: Document, text: str, removed: str = "") -> list[Document]:
     """A document with new text, and the lines that it gave up."""
-    edited = document if text == document.text else with_text(document, text)
-    return [edited, *retired(document.path, removed)]
+    if text != document.text:
+        # A reviewer and git know the blocks of a live file by their first lines.
+        is_judged = document.role in (Role.ACTIVE, Role.ROADMAP)
+        root = retyped(document.root, text) if is_judged else with_text(document, text).root
+        document = replace(document, root=root)
+    return [document, *retired(document.path, removed)]
 
 
 def map_documents(bank: Bank, change: Callable[[Document], Iterable[Document]]) -> Bank:
@@ -45,6 +50,12 @@ def appended(bank: Bank, path: str, role: Role, title: str, text: str) -> Bank:
     if old := bank.document(path):
         return with_document(bank, with_text(old, join_blocks(old.text, text)))
     return with_document(bank, make_document(path, role, join_blocks(title, text)))
+
+
+def extended(bank: Bank, path: str, role: Role, title: str, part: Section) -> Bank:
+    """As `appended`, for nodes that may be judged again."""
+    old = bank.document(path) or replace(make_document(path, role, ""), root=written(title))
+    return with_document(bank, replace(old, root=joined(old.root, part)))
 
 
 def with_notes(bank: Bank, notes: Iterable[Note]) -> Bank:

@@ -205,9 +205,13 @@ class Section:
         return "".join([part for s in self.walk() for part in (s.heading, s.text)])
 
     @property
+    def is_cut(self) -> bool:
+        return self._cut is not None and self._cut[0] is self.text
+
+    @property
     def blocks(self) -> tuple[Block, ...]:
         """Its own text as blocks. They are cut once, and only if they are asked for."""
-        if self._cut and self._cut[0] is self.text:
+        if self._cut and self.is_cut:
             return self._cut[1]
         from rebank.text.blocks import parse_blocks
 

@@ -27,6 +27,7 @@ STORY_KEEPER = ".ai/story/.gitkeep"
 ARCHIVE = ".ai/archive/"
 DOCS = ".ai/docs/"
 BACKLOG = ".ai/docs/backlog.md"
+NOTES = ".ai/docs/notes.md"
 
 PATHS = {
     Role.RULES: RULES,

@@ -39,6 +39,7 @@ PROMPTS = {
     Role.ROADMAP: "No open work is listed. Add it here as a checklist.",
     Role.ARCHITECTURE: "Describe the parts of the system, and how they fit together today.",
 }
+TASK_LISTS = "Task lists: "
 MOVED_OUT = "> Moved out by rebank:"
 ALL_FINISHED = "> No current focus was found, so this is the opening of the newest entry."
 

@@ -27,7 +27,7 @@ def assess(document: Document, context: Context) -> list[Claim]:
                 PINNED if unit.is_pinned and not unit.is_noise else worth,
                 Place.ARCHIVE if is_old else place,
                 unit.reason or "unknown kind",
-                unit.kind.value,
+                "noise" if unit.is_noise else unit.kind.value,
                 chosen=chosen_place(unit.node, unit.above, context),
             )
         )

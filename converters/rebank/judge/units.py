@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from rebank.context import Context
 from rebank.formats import wording
@@ -27,6 +28,7 @@ from rebank.text.kinds import (
     stated_status,
 )
 from rebank.text.sentences import split_label
+from rebank.text.words import Vocabulary
 
 _UNREAD = Reading(Kind.UNKNOWN)
 _PROSE = (BlockKind.ITEM, BlockKind.ROW, BlockKind.LABEL, BlockKind.PARAGRAPH)
@@ -34,6 +36,14 @@ _OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PROMPTS.values()
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
 _NEWEST_SECTIONS = 40  # So many at either end of a large file are cut all the same.
+
+
+class Replaced(IntEnum):
+    """Whether a newer section or entry says the same kind of thing. Only a date makes it sure."""
+
+    NO = 0
+    LIKELY = 1
+    SURELY = 2
 
 
 @dataclass(eq=False, slots=True)
@@ -57,7 +67,7 @@ class Unit:
     is_noise: bool = False  # A separator, a link definition, or a line that rebank wrote.
     is_stray: bool = False  # Open work in a section that is about something else.
     is_uncut: bool = False
-    is_replaced: bool = False  # A newer section or entry says the same kind of thing.
+    replaced: Replaced = Replaced.NO
 
     @property
     def is_heading(self) -> bool:
@@ -94,6 +104,20 @@ def read_units(document: Document, context: Context) -> Unit:
     return _Reader(document, context).root
 
 
+def title_of(root: Section, words: Vocabulary) -> Section | None:
+    """The heading that names the file, and says nothing of what is under it."""
+    first = root.children[0] if root.children else None
+    return first if first and first.level == 1 and _is_title(first, 0, root, words) else None
+
+
+def _is_title(section: Section, index: int, root: Section, words: Vocabulary) -> bool:
+    is_named = words.is_only(section.title.partition(":")[0], "title")
+    if is_named or index or section.level > 1:
+        return is_named and (section.level == 1 or not index)
+    wraps_all = len(root.children) == 1 and bool(section.children)
+    return wraps_all or not classify(section.title, words).is_sure
+
+
 class _Reader:
     def __init__(self, document: Document, context: Context) -> None:
         self._context, self._words = context, context.words
@@ -126,7 +150,7 @@ class _Reader:
             inner = self._add(unit, child)
             if mark := self._mark:
                 inner.is_pinned, mark.above, self._mark = True, inner.above, None
-            inner.is_title = unit is self.root and self._is_title(child, index, section)
+            inner.is_title = unit is self.root and _is_title(child, index, section, self._words)
             if not inner.is_title:
                 self._read_heading(inner, child)
             self._fill(inner, child)
@@ -154,13 +178,6 @@ class _Reader:
             self._settle_block(unit, block, has_open_sibling)
             if block.children:
                 self._add_blocks(unit, block.children)
-
-    def _is_title(self, section: Section, index: int, root: Section) -> bool:
-        is_named = self._words.is_only(section.title.partition(":")[0], "title")
-        if is_named or index or section.level > 1:
-            return is_named and (section.level == 1 or not index)
-        wraps_all = len(root.children) == 1 and bool(section.children)
-        return wraps_all or not classify(section.title, self._words).is_sure
 
     def _read_heading(self, unit: Unit, section: Section) -> None:
         words, inherited, text = self._words, unit.kind, section.text

@@ -14,7 +14,7 @@ from rebank.formats import cline, discovery, openclaw, v3
 from rebank.formats.location import Location
 from rebank.model import Bank, Note, Plan, Role
 from rebank.operations import load as loading
-from rebank.operations.compact import compacted, with_decisions_lifted
+from rebank.operations.compact import compacted, with_ages, with_decisions_lifted
 from rebank.operations.load import Project, Source
 from rebank.operations.nearby import nearby_instructions
 from rebank.operations.planning import make_plan, require_whole
@@ -69,6 +69,7 @@ def plan_migration(
     context = loading.make_context(
         opened, loaded, date, date_order, destinations(loaded.bank, incoming)
     )
+    context = with_ages(opened, loaded, context) if compact else context
 
     others = [
         b for b in opened.banks if b is not opened.home and not b.files.keys() & incoming.keys()

@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import replace
 
 from rebank.context import Context
+from rebank.edits import rewritten
 from rebank.formats import decision_file
 from rebank.model import Bank, Decision, Document, Role, Section
 from rebank.text.encoding import split_lines
 from rebank.text.links import rewrite_links
-from rebank.text.outline import with_text
 
 _PART = re.compile(r" \(part 1\)$")
 
@@ -49,7 +49,7 @@ def drop_known(bank: Bank, context: Context, home: Bank) -> Bank:
             text = "".join(line for line in split_lines(document.text) if not take(line))
         else:
             text = rest_of(document.root)
-        return with_text(document, text) if text.strip() else None
+        return rewritten(document, text)[0] if text.strip() else None
 
     decisions = tuple(filter(is_new, bank.decisions))
     documents = tuple(filter(None, map(change, bank.documents)))

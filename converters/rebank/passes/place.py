@@ -11,14 +11,17 @@ from rebank.edits import OPEN_WORK, appended, retired, with_document, with_notes
 from rebank.formats import cline, v3, wording
 from rebank.model import Bank, Document, Note, Role, Section, SectionPlacement
 from rebank.text.caps import Cap
+from rebank.text.compose import headless, joined, with_top, written
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, link_to, needed_definitions, relink
-from rebank.text.outline import make_document, outline, with_text, with_top_level
+from rebank.text.outline import make_document, with_top_level
 from rebank.text.paths import FreeNames, relative_to
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
+
+Links = dict[Role, list[str]]  # The files that each live file must link to.
 
 
 def destinations(bank: Bank, source: Collection[str]) -> dict[str, str]:
@@ -47,7 +50,7 @@ def place(bank: Bank, context: Context) -> Bank:
     paths = {document.path for document in incoming}
     staying = (d for d in bank.documents if d.path not in paths or d.role is Role.RETIRED)
     bank = replace(bank, documents=tuple(staying))
-    links: dict[Role, list[str]] = {role: [] for role in v3.PATHS}
+    links: Links = {role: [] for role in v3.PATHS}
     for document in incoming:
         if document.role not in v3.PATHS:
             bank, path = _move_extra(bank, document, context)
@@ -87,46 +90,40 @@ def _move_extra(bank: Bank, document: Document, context: Context) -> tuple[Bank,
     return replace(bank, documents=(*bank.documents, moved)), path
 
 
-def _merge(
-    bank: Bank, role: Role, sources: list[Document], links: dict[Role, list[str]], context: Context
-) -> Bank:
+def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, context: Context) -> Bank:
     path = v3.PATHS[role]
-    if path in context.untouchable:
-        return bank
     old = bank.document(path)
-    own = old.text if old else ""
-    if old and not sources and not links[role] and (context.was_v3 or _has_text(old.root)):
+    is_used = old is not None and _has_text(old.root)
+    is_done = old and not sources and not links[role] and (context.was_v3 or is_used)
+    if is_done or path in context.untouchable:
         return bank
     sources = [source for source in sources if source.text.strip()]
-    leftovers: list[Document] = []
-    if old and not _has_text(old.root):
-        own, leftovers = "", retired(path, own)
-    if len(sources) == 1 and not own and role in (Role.ACTIVE, Role.ROADMAP):
-        own, title = _retitled(sources[0], role)
-        texts, leftovers = [], leftovers + retired(sources[0].path, title)
+    own = old.root if old and is_used else written(wording.TITLES[role])
+    leftovers = retired(path, old.text) if old and not is_used else []
+    if len(sources) == 1 and not is_used and role in (Role.ACTIVE, Role.ROADMAP):
+        root, title = _retitled(sources[0], role)
+        leftovers += retired(sources[0].path, title)
     else:
-        own = own or wording.TITLES[role]
-        texts = [_as_section(source) for source in sources]
-    if role in (Role.RULES, Role.ARCHITECTURE):
-        cap = v3.cap(role, context.config)
-        room = (
-            cap.limit - cap.size(own + _link_list(path, links[role])) - _ROOM_FOR_LINKS * len(texts)
-        )
-        if old and v3.newline_size(old) > 1:
-            room -= sum(text.count("\n") for text in (own, *texts))
-        for index, share in enumerate(_shares([cap.size(text) + 1 for text in texts], room)):
-            bank, texts[index], overflow = _fit(
-                bank, sources[index], texts[index], share, cap, context
-            )
-            if overflow:
-                links[role].append(overflow)
-                links[Role.ARCHITECTURE].append(overflow)
-    text = join_blocks(own, *texts)
-    if not _has_text(outline(text, is_file=True)):
-        text = join_blocks(text, wording.PROMPTS[role])
-    text = _with_links(text, role, [link for link in links[role] if f"`{link}`" not in text])
+        parts = [_as_section(source) for source in sources]
+        if role in (Role.RULES, Role.ARCHITECTURE):
+            cap = v3.cap(role, context.config)
+            texts = [part.source for part in parts]
+            room = cap.limit - cap.size(own.source + _link_list(path, links[role]))
+            room -= _ROOM_FOR_LINKS * len(parts)
+            if old and v3.newline_size(old) > 1:
+                room -= sum(text.count("\n") for text in (own.source, *texts))
+            for index, share in enumerate(_shares([cap.size(text) + 1 for text in texts], room)):
+                if cap.size(texts[index]) >= share:
+                    bank, parts[index], rest = _fit(bank, sources[index], share, cap, context)
+                    links[role].append(rest)
+                    links[Role.ARCHITECTURE].append(rest)
+        root = joined(own, *parts)
+    if not _has_text(root):
+        root = joined(root, written(wording.PROMPTS[role]))
+    text = root.source
+    root = _with_links(root, role, [link for link in links[role] if f"`{link}`" not in text])
     bank = replace(bank, documents=(*bank.documents, *leftovers))
-    return with_document(bank, with_text(old, text) if old else make_document(path, role, text))
+    return with_document(bank, replace(old or make_document(path, role, ""), root=root))
 
 
 def _has_text(root: Section) -> bool:
@@ -134,26 +131,25 @@ def _has_text(root: Section) -> bool:
     return any(section.text.strip() not in ("", *ours) for section in root.walk())
 
 
-def _retitled(source: Document, role: Role) -> tuple[str, str]:
-    """A file's text under its new title, unless the old one said more than the file's name."""
-    root = source.root
+def _retitled(source: Document, role: Role) -> tuple[Section, str]:
+    """A file under its new title, unless the old one said more than the file's name."""
+    root, title = source.root, written(wording.TITLES[role])
     first = root.children[0] if root.children else Section()
     if first.level != 1:
-        is_bare = not source.text.startswith("---")
-        return join_blocks(wording.TITLES[role] * is_bare, source.text), ""
+        return joined(root) if root.text.startswith("---") else joined(title, root), ""
     if cline.name_key(first.title) != cline.name_key(source.path):
-        return source.text, ""
-    rest = source.text[len(root.text + first.heading) :]
-    return join_blocks(root.text, wording.TITLES[role], rest), first.heading
+        return joined(root), ""
+    below = replace(root, text="", children=root.children[1:])
+    return joined(replace(root, children=()), title, headless(first), below), first.heading
 
 
-def _as_section(source: Document) -> str:
+def _as_section(source: Document) -> Section:
     """A file as one level-2 section of the file that it joins."""
     root = source.root
     if len(root.children) == 1 and root.children[0].level == 1 and not root.text.strip():
-        return with_top_level(source.text, 2)
+        return with_top(root, 2)
     name = posixpath.splitext(posixpath.basename(source.path))[0]
-    return join_blocks(f"## From {name}", with_top_level(source.text, 3))
+    return joined(written(f"## From {name}"), with_top(root, 3))
 
 
 def _shares(sizes: list[int], room: int) -> list[int]:
@@ -166,14 +162,13 @@ def _shares(sizes: list[int], room: int) -> list[int]:
 
 
 def _fit(
-    bank: Bank, source: Document, text: str, room: int, cap: Cap, context: Context
-) -> tuple[Bank, str, str]:
-    """Keep the sections that fit, in order. Returns the kept text and the path of the rest."""
-    if cap.size(text) < room:
-        return bank, text, ""
-    available = definitions(text)
+    bank: Bank, source: Document, room: int, cap: Cap, context: Context
+) -> tuple[Bank, Section, str]:
+    """Keep the sections that fit, in order. Returns them, and the path of the rest."""
+    root = _as_section(source)
+    available = definitions(root.source)
     room -= sum(cap.size(line) + 2 for line in available.values())
-    top = outline(text).children[0] if len(outline(text).children) == 1 else outline(text)
+    top = root.children[0] if len(root.children) == 1 else root
     pieces = [Section(text=top.text), *top.children]
     pinned = [bool(KEEP.search(piece.source)) for piece in pieces]
     room -= cap.size(top.heading) + sum(
@@ -182,7 +177,7 @@ def _fit(
     kept, moved = [], []
     for piece, is_pinned in zip(pieces, pinned, strict=True):
         if is_pinned or cap.size(piece.source) <= room:
-            room -= cap.size(piece.source) * (not is_pinned)
+            room -= 0 if is_pinned else cap.size(piece.source)
             kept.append(piece.source)
         else:
             moved.append(piece)
@@ -204,7 +199,7 @@ def _fit(
     )
     note = Note("moved-to-docs", f"Holds the sections that are past the cap of {live}.", path)
     bank = with_placements(with_notes(bank, [note]), placed)
-    return bank, join_blocks(stays, *needed_definitions(stays, available)), path
+    return bank, written(join_blocks(stays, *needed_definitions(stays, available))), path
 
 
 def _link_list(path: str, targets: Iterable[str]) -> str:
@@ -214,14 +209,16 @@ def _link_list(path: str, targets: Iterable[str]) -> str:
     )
 
 
-def _with_links(text: str, role: Role, targets: list[str]) -> str:
+def _with_links(root: Section, role: Role, targets: list[str]) -> Section:
     if not targets:
-        return text
+        return root
     path = v3.PATHS[role]
     if role is not Role.ROADMAP:
-        return join_blocks(text, "## Read on demand", _link_list(path, targets))
+        return joined(root, written("## Read on demand\n\n" + _link_list(path, targets)))
     # Under the title, where compaction leaves it.
-    root = outline(text, is_file=True)
-    cut = len(root.text + root.children[0].heading) if text.startswith("# ") else 0
-    line = "Task lists: " + ", ".join(link_to(path, target) for target in dict.fromkeys(targets))
-    return join_blocks(text[:cut], line, text[cut:])
+    line = written(wording.TASK_LISTS + ", ".join(link_to(path, t) for t in dict.fromkeys(targets)))
+    if root.text or not root.children or root.children[0].level != 1:
+        return joined(line, root)
+    title, *others = root.children
+    heading = replace(title, text="", children=())
+    return joined(heading, line, headless(title), Section(children=tuple(others)))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from rebank.context import Context
-from rebank.edits import map_documents, retired, rewritten
+from rebank.edits import map_documents, retired
 from rebank.formats import v3
 from rebank.model import Bank, Decision, Document, Role
 from rebank.text.links import relink
+from rebank.text.tree import map_text
 
 _BARE_TARGET = re.compile(r'\]: |\b(?:src|href)="')
 
@@ -21,9 +23,11 @@ def relink_moved(bank: Bank, context: Context) -> Bank:
         if document.role is Role.SETTINGS:
             return [document]
         new = context.moves.get(document.path, document.path)
-        return rewritten(
-            document, relink(document.text, document.path, new, context.known, context.moves)
+        rewrite = partial(
+            relink, old=document.path, new=new, known=context.known, moves=context.moves
         )
+        is_same = (text := document.text) == rewrite(text)
+        return [document if is_same else map_text(document, rewrite)]
 
     return relink_decisions(map_documents(bank, change), context)
 
@@ -43,14 +47,14 @@ def _bare_targets(old: str, new: str) -> str:
     return "".join(was + "\n" for was, now in pairs if was != now and _BARE_TARGET.search(was))
 
 
-def relink_decisions(bank: Bank, context: Context) -> Bank:
-    """New decisions go to the story folder. Old ones are never edited."""
+def relink_decisions(bank: Bank, context: Context, start: str = "") -> Bank:
+    """New decisions go to the story folder, from `start` or from where they were read."""
 
     def moved(decision: Decision) -> Decision:
         if decision.path or not decision.span:
             return decision
         text = relink(
-            decision.text, decision.span.path, v3.STORY + "_", context.known, context.moves
+            decision.text, start or decision.span.path, v3.STORY + "_", context.known, context.moves
         )
         return decision if text == decision.text else replace(decision, text=text)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import zip_longest
 
 from rebank.model import Block, BlockKind, Node, Placement, Section
 from rebank.text.encoding import trim
@@ -14,31 +16,36 @@ _SWALLOW = (BlockKind.HTML, BlockKind.ROW, BlockKind.TABLE)  # The next line wou
 
 def render(placements: Iterable[Placement], tight: bool = False) -> str:
     """The placed nodes, given in the order of their file. `tight` spares blank lines."""
-    pieces: list[str] = []
-    previous: tuple[Node, str] | None = None
-    for node, text in _pieces(placements):
-        if previous:
-            pieces.append("\n\n" if _has_gap(*previous, node, text, tight) else "\n")
+    return "".join([text for _, _, text in pieces(placements, tight)])
+
+
+def pieces(placements: Iterable[Placement], tight: bool = False) -> Iterator[tuple[Node, int, str]]:
+    """Each heading and block to write: its node, its depth, and its text up to the next one."""
+    wanted = list(_wanted(placements))
+    for (node, depth, text), after in zip_longest(wanted, wanted[1:]):
         body = trim(text)
-        is_line_break = text.rstrip("\n").endswith(body[-1] + "  ")
-        pieces.append(body + "  " if is_line_break else body)
-        previous = node, text
-    return "".join(pieces) + "\n" if pieces else ""
+        if text.rstrip("\n").endswith(body[-1] + "  "):  # A line break.
+            body += "  "
+        has_gap = after is not None and _has_gap(node, text, after[0], after[2], tight)
+        if isinstance(node, Block) and (blanks := text.count("\n", 0, text.index(body[:1]))):
+            node = replace(node, line=node.line + blanks)
+        yield node, depth, body + ("\n\n" if has_gap else "\n")
 
 
-def _pieces(placements: Iterable[Placement]) -> Iterator[tuple[Node, str]]:
+def _wanted(placements: Iterable[Placement]) -> Iterator[tuple[Node, int, str]]:
     written: set[int] = set()
     for placement in placements:
-        for node in (*placement.above, placement.node):
+        for depth, node in enumerate((*placement.above, placement.node)):
             if id(node) in written:
                 continue
             written.add(id(node))
             text = node.heading if isinstance(node, Section) else node.text
             if text.strip():
-                yield node, text
+                yield node, depth, text
             if node is placement.node and isinstance(node, Section) and node.text.strip():
                 # Text that was never cut may end in anything, so it is set apart as HTML is.
-                yield Block(BlockKind.HTML, node.text, node.text_line, path=node.path), node.text
+                whole = Block(BlockKind.HTML, node.text, node.text_line, path=node.path)
+                yield whole, depth + 1, node.text
 
 
 def _has_gap(previous: Node, above: str, node: Node, text: str, tight: bool) -> bool:

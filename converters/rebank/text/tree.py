@@ -75,10 +75,9 @@ def map_text(document: Document, rewrite: Callable[[str], str]) -> Document:
 
     def change(section: Section) -> Section:
         if (text := rewrite(section.text)) != section.text:
-            is_cut = section._cut and section._cut[0] is section.text
             section = (
                 map_blocks(section, lambda block: with_block_text(block, rewrite(block.text)))
-                if is_cut
+                if section.is_cut
                 else replace(section, text=text)
             )
         heading = rewrite(section.heading)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from rebank.context import Context
 from rebank.edits import (
@@ -14,15 +15,28 @@ from rebank.edits import (
     with_placements,
 )
 from rebank.formats import decision_file, v3
-from rebank.model import Bank, Decision, Document, Placement, Role, Section, SectionPlacement, Span
+from rebank.judge.choices import CHOSEN
+from rebank.model import (
+    Bank,
+    Block,
+    DateSource,
+    Decision,
+    Document,
+    Placement,
+    Role,
+    Section,
+    SectionPlacement,
+    Span,
+)
 from rebank.passes.decisions.entry import Entry, to_decision
 from rebank.passes.decisions.log import LogCutter
 from rebank.passes.decisions.sections import SectionLifter
-from rebank.text.dates import Opener, read_opener
+from rebank.text.dates import read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
-from rebank.text.outline import make_document, outline
+from rebank.text.outline import make_document, outline, with_top_level
 from rebank.text.render import render
+from rebank.text.sentences import plain_title, short_title
 from rebank.text.tree import map_sections
 
 
@@ -59,21 +73,44 @@ def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank
     return with_placements(with_decisions(bank, lifted), placements)
 
 
-def decision_of(placements: Sequence[Placement], context: Context) -> Decision:
-    """The decision that some blocks of one section make. It holds their headings too."""
+def decisions_of(
+    placements: Sequence[Placement], available: dict[str, str], context: Context
+) -> list[Decision]:
+    """The decisions that some placed blocks make. `available` are their file's link definitions.
+
+    The blocks of one section make one, but each item that a reviewer picked from a list does too.
+    """
+
+    def record(placement: Placement) -> int:
+        nodes = (*placement.above, placement.node)
+        section = [node for node in nodes if isinstance(node, Section)][-1]
+        top = next((node for node in nodes if isinstance(node, Block)), None)
+        is_list = section.level < 2 or context.words.has(section.title, "decisions", "standing")
+        is_picked = top and top.marker and is_list and placement.reason == CHOSEN
+        return id(top if is_picked else section)
+
+    made = [_decision_of(list(group), context) for _, group in groupby(placements, record)]
+    return _with_definitions(made, available)
+
+
+def _decision_of(placements: Sequence[Placement], context: Context) -> Decision:
     first, last = placements[0], placements[-1].node
-    sections = [n for n in (*first.above, first.node) if isinstance(n, Section) and n.level > 1]
-    openers = [read_opener(section.title, context.date_order) for section in sections]
-    own = [
-        replace(p, above=tuple(n for n in p.above if getattr(n, "level", 2) > 1))
-        for p in placements
+    nodes = (*first.above, first.node)
+    headings = [node.title for node in nodes if isinstance(node, Section) and node.level]
+    lead = [node.opening for node in nodes if isinstance(node, Block)][:1]
+    is_own = first.reason == CHOSEN and all(len(p.above) > len(first.above) for p in placements[1:])
+    openers = [
+        read_opener(line, context.date_order)
+        for line in headings + (lead if is_own or not headings else [])
     ]
-    text = render(own)
-    entry = Entry(first.node.line, openers[-1] if openers else Opener(None, ""), body=[text])
-    entry.enclosing = next((opener.stamp for opener in reversed(openers) if opener.stamp), None)
-    made = to_decision(entry, last.path, context)[0] or Decision("Decision", "")
+    stamp = next(
+        (o.stamp for o in reversed(openers) if o.stamp and o.stamp.precision == "day"), None
+    )
+    title = short_title(plain_title(openers[-1].title)) if openers else ""
     span = Span(last.path, first.node.line, last.line + last.text.rstrip().count("\n"))
-    return replace(made, text=trim(text), span=span)
+    text = trim(with_top_level(render(placements), 2))
+    source = DateSource.HEADING if stamp else DateSource.UNKNOWN
+    return Decision(title or "Decision", text, stamp.date if stamp else None, source, span=span)
 
 
 def _keeping_definitions(rest: Document, whole: Document) -> Document:
