@@ -1,34 +1,176 @@
-"""Gives each block of a live file that is over its cap a claim on the room."""
+"""Gives each block of a live file that is over its cap a claim on the room.
+
+The fitted odds rank the blocks. The rules here say what the odds may not decide.
+"""
 
 from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import takewhile
+from statistics import fmean
 
 from rebank.context import Context
 from rebank.judge.budget import PINNED, Claim
 from rebank.judge.choices import chosen_place
-from rebank.judge.units import read_units
-from rebank.model import Document, Place, Role
-from rebank.text.kinds import OPEN_KINDS, Kind
+from rebank.judge.odds import Odds, odds_of
+from rebank.judge.recency import grows_downwards, mark_replaced, newest
+from rebank.judge.signals import Signal, has_ages, is_report, read_signals
+from rebank.judge.units import Replaced, Unit, read_units
+from rebank.model import Block, Document, Place, Role
+from rebank.text.kinds import OPEN_KINDS, Kind, State
+
+# What a line of history costs, and a line that is neither is worth, beside a current one.
+_HISTORY_COST = 0.35
+_NEUTRAL_WORTH = 0.07
+_SECTION_SHARE = 0.3  # Of a block's worth that is its section's, so that lists are not riddled.
+_IF_ROOM = 1e-3  # The worth of what stays only where nothing else wants the room.
+_FIRST_OF_KIND = 3  # So many blocks of the focus, the next steps and the blockers come first.
+_OPENING_LINES, _OPENING_SIZE = 7, 1_500
+
+
+def read_file(document: Document, context: Context) -> tuple[list[Unit], list[Unit], bool]:
+    """The units that are no frames, those of them that are scored, and if the file grows down."""
+    units = list(read_units(document, context).walk())
+    downwards = grows_downwards(units)
+    mark_replaced(units, downwards, context.words)
+    ends = [unit for unit in units if not unit.is_frame]
+    return ends, [u for u in ends if isinstance(u.node, Block) and not u.is_noise], downwards
 
 
 def assess(document: Document, context: Context) -> list[Claim]:
     """The claims of every block that is no frame and of every empty heading, in their order."""
-    claims = []
-    for unit in read_units(document, context).walk():
-        if unit.is_frame:
-            continue
-        is_old = unit.kind is Kind.HISTORY or unit.is_noise
-        worth = 0.0 if is_old else 1.0 if unit.kind in OPEN_KINDS else 0.1
-        place = Place.ROADMAP if unit.kind in OPEN_KINDS else Place.ARCHIVE
-        place = Place.REFERENCE if document.role is Role.ROADMAP else place
-        claims.append(
-            Claim(
-                unit.node,
-                unit.above,
-                PINNED if unit.is_pinned and not unit.is_noise else worth,
-                Place.ARCHIVE if is_old else place,
-                unit.reason or "unknown kind",
-                "noise" if unit.is_noise else unit.kind.value,
-                chosen=chosen_place(unit.node, unit.above, context),
-            )
-        )
+    units, blocks, downwards = read_file(document, context)
+    if document.role is Role.ROADMAP:
+        claims = {unit: _in_roadmap(unit) for unit in blocks}
+    else:
+        claims = _in_active(blocks, downwards, context)
+    settled = []
+    for unit in units:
+        claim = claims.get(unit) or _unscored(unit)
+        if unit.is_pinned and not unit.is_noise:
+            claim = replace(claim, worth=PINNED, kind="pinned", reason="marked to keep")
+        if chosen := chosen_place(unit.node, unit.above, context):
+            claim = replace(claim, chosen=chosen)
+        settled.append(claim)
+    return settled
+
+
+def _claim(unit: Unit, worth: float, otherwise: Place, reason: str = "") -> Claim:
+    reason = reason or unit.reason or "of no known kind"
+    return Claim(unit.node, unit.above, worth, otherwise, reason, unit.kind.value)
+
+
+def _unscored(unit: Unit) -> Claim:
+    """An empty heading may be all that the file says: "Current focus: refunds"."""
+    if unit.is_noise:
+        return replace(_claim(unit, 0, Place.ARCHIVE, "it says nothing"), kind="noise")
+    is_live = unit.kind in OPEN_KINDS and not unit.replaced and not unit.is_uncut
+    return _claim(unit, _IF_ROOM if is_live else 0, Place.ARCHIVE)
+
+
+def _in_roadmap(unit: Unit) -> Claim:
+    """A roadmap gives up finished work only. What does not fit waits in the backlog."""
+    if unit.kind is Kind.HISTORY:
+        return _claim(unit, 0, Place.ARCHIVE)
+    return _claim(unit, 1 if unit.kind in OPEN_KINDS else 0.5, Place.REFERENCE)
+
+
+def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dict[Unit, Claim]:
+    signals = read_signals(blocks, context)
+    score = cache(partial(odds_of, with_git=has_ages(blocks)))
+    odds = {unit: score(tuple(signals[unit])) for unit in blocks}
+    worths = _worths(odds)
+    claims = {
+        unit: _active_claim(unit, worths[unit], odds[unit], signals[unit], context)
+        for unit in blocks
+    }
+    served: Counter[Kind] = Counter()
+    for unit in sorted(blocks, key=lambda unit: -claims[unit].worth):
+        if unit.kind in OPEN_KINDS and claims[unit].worth > 0:
+            served[unit.kind] += 1
+            if served[unit.kind] <= _FIRST_OF_KIND:
+                claims[unit] = replace(claims[unit], worth=claims[unit].worth + 1)
+    kind = "opening" if not served else Kind.FOCUS.value
+    for unit in _opening(blocks, downwards) if not served[Kind.FOCUS] else ():
+        if not served or worths[unit] > 0:
+            reason = "it opens the newest entry, and the file names no focus"
+            claims[unit] = replace(claims[unit], worth=1, kind=kind, reason=reason)
     return claims
+
+
+def _worths(odds: Mapping[Unit, Odds]) -> dict[Unit, float]:
+    own = {
+        unit: each.current - _HISTORY_COST * each.history + _NEUTRAL_WORTH * each.neutral
+        for unit, each in odds.items()
+    }
+    alike = defaultdict(list)
+    for unit, worth in own.items():
+        alike[unit.section, unit.kind, unit.replaced].append(worth)
+    means = {key: fmean(worths) for key, worths in alike.items()}
+    return {
+        unit: worth + _SECTION_SHARE * (means[unit.section, unit.kind, unit.replaced] - worth)
+        for unit, worth in own.items()
+    }
+
+
+def _active_claim(
+    unit: Unit, worth: float, odds: Odds, signals: Sequence[Signal], context: Context
+) -> Claim:
+    sure_to_leave = round(1 - odds.current, 2)
+    if unit.replaced is Replaced.SURELY and unit.state is not State.OPEN:
+        claim = _claim(unit, 0, Place.ARCHIVE, "a newer section replaces it")
+        return replace(claim, sure_to_leave=sure_to_leave)
+    if unit.kind is Kind.HISTORY:  # It never fills spare room, and stays only as the latest news.
+        is_news = Signal.OPENS_FIRST_SECTION in signals and Signal.INSIDE_FOCUS in signals
+        is_finished = unit.state is State.DONE or unit.state is State.TICKED
+        worth = worth if is_news and not is_finished else 0
+    elif unit.replaced:
+        worth = worth if odds.current > odds.history and unit.replaced is Replaced.LIKELY else 0
+    elif _is_lasting(unit, context) or (unit.kind in OPEN_KINDS and odds.history < 0.5):
+        worth = max(worth, _IF_ROOM)
+    why = odds.strongest_for if worth > 0 else odds.strongest_against
+    is_plain = unit.kind is Kind.HISTORY and worth <= 0
+    reason = unit.reason if is_plain else "; ".join(filter(None, (unit.reason, why)))
+    claim = _claim(unit, worth, _otherwise(unit, odds, context), reason)
+    group = id(unit.section) if claim.otherwise is Place.DECISION else None
+    sure_to_stay = round(1 - odds.history, 2)
+    return replace(claim, group=group, sure_to_stay=sure_to_stay, sure_to_leave=sure_to_leave)
+
+
+def _is_lasting(unit: Unit, context: Context) -> bool:
+    return any(context.words.has(above.title, "lasting") for above in unit.path())
+
+
+def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
+    """Open work is never archived on a guess: it waits in the roadmap or the backlog."""
+    match unit.kind:
+        case Kind.NEXT | Kind.BLOCKERS:
+            return Place.REFERENCE if unit.replaced else Place.ROADMAP
+        case Kind.FOCUS:
+            return Place.ARCHIVE if is_report(unit, context) else Place.REFERENCE
+        case Kind.STANDING if context.words.has(unit.stretch.title, "decisions"):
+            return Place.DECISION
+        case Kind.STANDING:
+            return Place.REFERENCE
+        case Kind.UNKNOWN if odds.history < 0.5 or _is_lasting(unit, context):
+            return Place.REFERENCE
+    return Place.ARCHIVE
+
+
+def _opening(blocks: Sequence[Unit], downwards: bool) -> list[Unit]:
+    """The first few lines of the newest entry."""
+    entries = [unit for unit in blocks if unit.kind is Kind.HISTORY]
+    if not entries:
+        return []
+    last = newest(entries, downwards)
+    own = (u for u in entries if u.section is last.section and u.moment == last.moment)
+    spent = Counter[str]()
+
+    def fits(unit: Unit) -> bool:
+        spent.update(lines=unit.node.text.strip().count("\n") + 1, size=len(unit.node.text))
+        return spent["lines"] <= _OPENING_LINES and spent["size"] <= _OPENING_SIZE
+
+    return list(takewhile(fits, own)) or [last]

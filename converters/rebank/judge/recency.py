@@ -15,6 +15,7 @@ from rebank.text.words import Vocabulary, fold
 
 _DIARY_ENTRIES = 3
 _WEEK = 7
+_DONE = ("done", "done_last")
 _COUNTER = re.compile(r"\W*([^\W\d]+) ?#?(\d{1,4})\b")
 _STAGE = re.compile(r"([^\W\d]+) ?#?(\d{1,3})\b(?![-/.:]\d)")
 _COUNTED_AHEAD = (Kind.NEXT, Kind.BLOCKERS, Kind.STANDING)
@@ -71,12 +72,15 @@ def mark_replaced(units: Sequence[Unit], downwards: bool, words: Vocabulary) -> 
                 _mark(unit, Replaced.SURELY)
             elif unit is not winner and not is_sibling:
                 _mark(unit, Replaced.LIKELY)
+    newest_of = {
+        k: max((moment_of(t) for t in tops if t.kind is k), default="") for k in OPEN_KINDS
+    }
+    current_kinds = {top.kind for top in tops if not _is_in_entry(top)}
     for top in tops:
-        moments = (moment_of(t) for t in tops if t.kind is top.kind) if moment_of(top) else ()
-        if days_between(moment_of(top), max(moments)) > _WEEK if moments else False:
+        if moment_of(top) and days_between(moment_of(top), newest_of[top.kind]) > _WEEK:
             _mark(top, Replaced.LIKELY)
-        has_current = any(t.kind is top.kind and not _is_in_entry(t) for t in tops[:200])
-        if _is_in_entry(top) and has_current and (not latest or top.moment[:10] < latest[:10]):
+        is_older = not latest or top.moment[:10] < latest[:10]
+        if _is_in_entry(top) and top.kind in current_kinds and is_older:
             _mark(top, Replaced.SURELY if top.moment else Replaced.LIKELY)
     _mark_passed_stages(units, tops, words)
     for unit in units:
@@ -114,7 +118,7 @@ def _mark_passed_stages(units: Iterable[Unit], tops: Iterable[Unit], words: Voca
         if (stage := _STAGE.search(line)) and len(_STAGE.findall(line)) == 1:
             rest = line[stage.end() :]
             is_done = unit.is_heading and unit.reading.phrase == "finished"
-            if is_done or words.is_only(rest, "done", "done_last", "filler") and words.has(rest, "done", "done_last"):
+            if is_done or (words.has(rest, *_DONE) and words.is_only(rest, *_DONE, "filler")):
                 passed[stage[1].lower()] = max(passed[stage[1].lower()], int(stage[2]))
     for top in tops:
         stage = _STAGE.search(top.title) if top.kind is Kind.NEXT else None

@@ -84,6 +84,22 @@ class Unit:
     def starts_kind(self) -> bool:
         return self.parent is not None and self.kind is not self.parent.kind
 
+    @property
+    def section(self) -> Unit:
+        """The nearest heading, or the file."""
+        return self if self.is_heading or not self.parent else self.parent.section
+
+    @property
+    def main_section(self) -> Unit:
+        """The outermost heading below the title, or the file."""
+        above = self.section.parent
+        return above.main_section if above and above.parent and not above.is_title else self.section
+
+    @property
+    def stretch(self) -> Unit:
+        """The heading or block that gave it its kind."""
+        return next((unit for unit in self.path() if unit.starts_kind), None) or self.main_section
+
     def walk(self) -> Iterator[Unit]:
         stack = [self]
         while stack:

@@ -6,6 +6,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from rebank.model import Block
 from rebank.text.sentences import has_letters, labels, split_label, without_marker
 from rebank.text.words import Vocabulary, fold
 
@@ -17,6 +18,7 @@ _OPEN_BOX = re.compile(r"\[[ ~/>]\]|\[\] ")
 _CHECKS = "✅✔☑✓"
 _SEGMENT = re.compile(r"[:：()（）\[\]【】|—–]| -+ ")
 _PARTLY = re.compile(r"(?<![\d.])\d\d?(?:\.\d+)?\s?%")
+_PAST_TENSE = re.compile(r"\W*\w\w+[^\We]ed\b", re.I)
 _YEAR = re.compile(r"20\d\d")
 _FRACTION = re.compile(r"(?<![\w/.])(\d{1,3}) ?(?:/|of) ?(\d{1,3})(?![\d/])")
 _REPLACED = re.compile(r"\**~~[^~]+~~\**\s*(?:→|->|=>)(.*)")
@@ -150,6 +152,13 @@ def item_state(line: str, words: Vocabulary) -> State:
     if has_tick:
         return State.DONE if words.has(text, "done") else State.TICKED
     return State.SILENT
+
+
+def reports_work(block: Block, words: Vocabulary) -> bool:
+    """Whether a block opens in the past tense, or says that something was done."""
+    opening = block.opening[:300]
+    is_past = _PAST_TENSE.match(block.value or opening) or words.has(opening[:40], "did_first")
+    return bool(is_past) or words.has(opening, "reported")
 
 
 def stated_status(text: str, words: Vocabulary) -> State:
