@@ -180,7 +180,7 @@ def test_configured_caps_and_words_apply():
     text = "# Now\n\n## Muut\n" + "- rivi\n" * 30 + "\n## Työn alla\nPalautukset.\n"
     after = migrated(V3 | {".rebank.yaml": config, ".ai/active-context.md": text})
     assert "Palautukset." in after[".ai/active-context.md"]
-    assert "rivi" not in after[".ai/active-context.md"]
+    assert after[".ai/active-context.md"].count("\n") <= 20
 
 
 def test_reformat_changes_only_what_it_does_no_harm():

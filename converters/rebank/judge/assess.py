@@ -28,6 +28,10 @@ _NEUTRAL_WORTH = 0.07
 _SECTION_SHARE = 0.3  # Of a block's worth that is its section's, so that lists are not riddled.
 _IF_ROOM = 1e-3  # The worth of what stays only where nothing else wants the room.
 _FIRST_OF_KIND = 3  # So many blocks of the focus, the next steps and the blockers come first.
+# A line of history stays only as the latest news: with one of these signals, and some chance.
+_NEWS = frozenset({Signal.OPENS_FIRST_SECTION, Signal.NEWEST_ENTRY, Signal.NEWEST_LINES})
+_NEWS_CHANCE = 0.05
+_DOUBT = 0.5  # A block less likely than this to be history is not archived while there is room.
 _OPENING_LINES, _OPENING_SIZE = 7, 1_500
 
 
@@ -94,8 +98,9 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
             if served[unit.kind] <= _FIRST_OF_KIND:
                 claims[unit] = replace(claims[unit], worth=claims[unit].worth + 1)
     kind = "opening" if not served else Kind.FOCUS.value
-    for unit in _opening(blocks, downwards) if not served[Kind.FOCUS] else ():
-        if not served or worths[unit] > 0:
+    has_focus = any(u.kind is Kind.FOCUS and u.stretch.is_heading for u in blocks)
+    for unit in _opening(blocks, downwards) if not served or not has_focus else ():
+        if not served or worths[unit] > 0 or unit.moment:
             reason = "it opens the newest entry, and the file names no focus"
             claims[unit] = replace(claims[unit], worth=1, kind=kind, reason=reason)
     return claims
@@ -121,15 +126,16 @@ def _active_claim(
 ) -> Claim:
     sure_to_leave = round(1 - odds.current, 2)
     if unit.replaced is Replaced.SURELY and unit.state is not State.OPEN:
-        claim = _claim(unit, 0, Place.ARCHIVE, "a newer section replaces it")
+        place = Place.REFERENCE if unit.kind is Kind.BLOCKERS else Place.ARCHIVE
+        claim = _claim(unit, 0, place, "a newer section replaces it")
         return replace(claim, sure_to_leave=sure_to_leave)
     if unit.kind is Kind.HISTORY:  # It never fills spare room, and stays only as the latest news.
-        is_news = Signal.OPENS_FIRST_SECTION in signals and Signal.INSIDE_FOCUS in signals
-        is_finished = unit.state is State.DONE or unit.state is State.TICKED
+        is_news = not _NEWS.isdisjoint(signals) and odds.current > _NEWS_CHANCE
+        is_finished = unit.state in (State.DONE, State.TICKED) and Signal.OPENS_FILE not in signals
         worth = worth if is_news and not is_finished else 0
     elif unit.replaced:
-        worth = worth if odds.current > odds.history and unit.replaced is Replaced.LIKELY else 0
-    elif _is_lasting(unit, context) or (unit.kind in OPEN_KINDS and odds.history < 0.5):
+        worth = worth if Signal.LAST_DAY in signals else 0
+    elif _is_lasting(unit, context) or (unit.kind in OPEN_KINDS and odds.history < _DOUBT):
         worth = max(worth, _IF_ROOM)
     why = odds.strongest_for if worth > 0 else odds.strongest_against
     is_plain = unit.kind is Kind.HISTORY and worth <= 0
@@ -155,7 +161,7 @@ def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
             return Place.DECISION
         case Kind.STANDING:
             return Place.REFERENCE
-        case Kind.UNKNOWN if odds.history < 0.5 or _is_lasting(unit, context):
+        case Kind.UNKNOWN if odds.history < _DOUBT or _is_lasting(unit, context):
             return Place.REFERENCE
     return Place.ARCHIVE
 

@@ -1,4 +1,4 @@
-"""Which of several sections of one kind is the newest: by date, else by the way the file grows."""
+"""Which of several sections of one kind is the newest: by date, by git, or by its place."""
 
 from __future__ import annotations
 
@@ -39,7 +39,11 @@ def grows_downwards(units: Iterable[Unit]) -> bool:
 
 def newest(units: Sequence[Unit], downwards: bool) -> Unit:
     """The newest of some units that are given in the order of the file."""
-    return max(reversed(units) if downwards else units, key=moment_of)
+    return max(reversed(units) if downwards else units, key=lambda u: (moment_of(u), _written(u)))
+
+
+def _written(unit: Unit) -> int:
+    return max(each.written for each in unit.walk())
 
 
 def moment_of(unit: Unit) -> str:
