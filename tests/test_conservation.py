@@ -9,8 +9,8 @@ from faults import BANK, DECISION, MIGRATE
 from helpers import TODAY, read_tree, rebank, write_tree
 from rebank.conservation import missing_lines
 from rebank.formats import decision_file
+from rebank.formats import v3 as writer
 from rebank.model import DateSource, Decision, MissingLine
-from rebank.writers import v3 as writer
 
 
 def lost(old, new):

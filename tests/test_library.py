@@ -100,7 +100,7 @@ def test_write_stays_inside_the_folder(tmp_path, path):
 
 def test_every_error_shares_one_base_class():
     errors = [getattr(rebank, name) for name in rebank.__all__ if name.endswith("Error")]
-    assert len(errors) == 8
+    assert len(errors) == 9
     assert all(issubclass(error, rebank.RebankError) for error in errors)
 
 

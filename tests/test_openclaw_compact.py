@@ -7,13 +7,13 @@ import pytest
 
 from helpers import TODAY, read_tree, rebank, validated, write_tree
 from rebank.errors import InputError
+from rebank.formats.writing import write_in_place
 from rebank.operations import load as loading
 from rebank.operations.compact import plan_compaction
 from rebank.passes.openclaw.decisions import lift_marked
 from rebank.text.links import local_links, resolve
 from rebank.text.outline import outline
 from rebank.text.slugs import anchor
-from rebank.writers import in_place
 from workspaces import BIG_LOG, workspace
 
 COMPACT = ("compact", "-y", "--date", TODAY, "--period", "2026-Q1")
@@ -50,7 +50,7 @@ def opened(files):
 @languages
 def test_reading_and_writing_back_changes_no_byte(language):
     files = workspace(language)
-    assert in_place.write(opened(files)[0]) == {p: d for p, d in files.items() if p.endswith(".md")}
+    assert write_in_place(opened(files)[0]) == {p: d for p, d in files.items() if p.endswith(".md")}
 
 
 @languages

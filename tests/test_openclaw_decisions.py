@@ -6,12 +6,12 @@ import pytest
 
 from helpers import TODAY, read_tree, rebank, write_tree
 from rebank import conservation
+from rebank.formats.writing import write_in_place
 from rebank.model import DateSource
 from rebank.operations import load as loading
 from rebank.passes.archive import file_retired
 from rebank.passes.decisions.naming import name_decisions
 from rebank.passes.openclaw.decisions import lift_marked
-from rebank.writers import in_place
 from workspaces import workspace
 
 LOG = "memory/2026-05-04.md"
@@ -24,7 +24,7 @@ def lifted(text, path=LOG):
     loaded = loading.load(project, project.banks)
     context = loading.make_context(project, loaded, TODAY)
     bank = lift_marked(loaded.bank, context)
-    files = in_place.write(file_retired(name_decisions(bank, context), context))
+    files = write_in_place(file_retired(name_decisions(bank, context), context))
     assert conservation.missing_lines(loaded.snapshot.files, files) == []
     assert lift_marked(bank, context).decisions == bank.decisions
     return bank.decisions, bank.document(path).text

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rebank.checks.findings import Finding
+    from rebank.edits import with_document
     from rebank.errors import (
+        AskError,
         ConflictError,
         ConservationError,
         InputError,
@@ -17,28 +19,55 @@ if TYPE_CHECKING:
         RebankError,
         WriteError,
     )
-    from rebank.model import Bank, DateSource, Decision, Document, Note, Plan, Role, Section, Tier
+    from rebank.model import (
+        Bank,
+        Block,
+        BlockKind,
+        DateSource,
+        Decision,
+        Document,
+        Item,
+        Note,
+        Place,
+        Plan,
+        Review,
+        Role,
+        Section,
+        Tier,
+    )
     from rebank.operations.add import add_decision
     from rebank.operations.apply import apply, undo
     from rebank.operations.batch.results import BatchResult
     from rebank.operations.batch.run import run_batch
     from rebank.operations.check import Verification, verify
     from rebank.operations.compact import plan_compaction
-    from rebank.operations.convert import plan_conversion, render, write
+    from rebank.operations.convert import plan_conversion
     from rebank.operations.diagnose import Diagnosis, diagnose
     from rebank.operations.init import plan_init
     from rebank.operations.migrate import plan_migration
+    from rebank.operations.move import plan_move
     from rebank.operations.read import detect, read
     from rebank.operations.remember import OverCapError, UnclearTopicError, remember
+    from rebank.operations.restore import ArchivedEntry, list_archived, plan_restore, restore
     from rebank.operations.search import Match, list_decisions, search
+    from rebank.operations.tidy import Approval, Survey, approve, plan_tidy, propose_tidy, tidy
+    from rebank.operations.write import plan_write, render, write
+    from rebank.passes.tidy import Proposal
     from rebank.store.find_projects import find_projects
+    from rebank.text.blocks import with_block_text
     from rebank.text.outline import make_document, with_text
+    from rebank.text.tree import edit_blocks
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Approval",
+    "ArchivedEntry",
+    "AskError",
     "Bank",
     "BatchResult",
+    "Block",
+    "BlockKind",
     "ConflictError",
     "ConservationError",
     "DateSource",
@@ -47,59 +76,89 @@ __all__ = [
     "Document",
     "Finding",
     "InputError",
+    "Item",
     "Match",
     "NoBankError",
     "Note",
     "OverCapError",
+    "Place",
     "Plan",
+    "Proposal",
     "RebankError",
+    "Review",
     "Role",
     "Section",
+    "Survey",
     "Tier",
     "UnclearTopicError",
     "Verification",
     "WriteError",
     "add_decision",
     "apply",
+    "approve",
     "detect",
     "diagnose",
+    "edit_blocks",
     "find_projects",
+    "list_archived",
     "list_decisions",
     "make_document",
     "plan_compaction",
     "plan_conversion",
     "plan_init",
     "plan_migration",
+    "plan_move",
+    "plan_restore",
+    "plan_tidy",
+    "plan_write",
+    "propose_tidy",
     "read",
     "remember",
     "render",
+    "restore",
     "run_batch",
     "search",
+    "tidy",
     "undo",
     "verify",
+    "with_block_text",
+    "with_document",
     "with_text",
     "write",
 ]
 
 _MODULES = {
     "checks.findings": "Finding",
-    "errors": "ConflictError ConservationError InputError NoBankError RebankError WriteError",
-    "model": "Bank DateSource Decision Document Note Plan Role Section Tier",
+    "edits": "with_document",
+    "errors": (
+        "AskError ConflictError ConservationError InputError NoBankError RebankError WriteError"
+    ),
+    "model": (
+        "Bank Block BlockKind DateSource Decision Document Item "
+        "Note Place Plan Review Role Section Tier"
+    ),
     "operations.add": "add_decision",
     "operations.apply": "apply undo",
     "operations.batch.results": "BatchResult",
     "operations.batch.run": "run_batch",
     "operations.check": "Verification verify",
     "operations.compact": "plan_compaction",
-    "operations.convert": "plan_conversion render write",
+    "operations.convert": "plan_conversion",
     "operations.diagnose": "Diagnosis diagnose",
     "operations.init": "plan_init",
     "operations.migrate": "plan_migration",
+    "operations.move": "plan_move",
     "operations.read": "detect read",
     "operations.remember": "OverCapError UnclearTopicError remember",
+    "operations.restore": "ArchivedEntry list_archived plan_restore restore",
     "operations.search": "Match list_decisions search",
+    "operations.tidy": "Approval Survey approve plan_tidy propose_tidy tidy",
+    "operations.write": "plan_write render write",
+    "passes.tidy": "Proposal",
     "store.find_projects": "find_projects",
+    "text.blocks": "with_block_text",
     "text.outline": "make_document with_text",
+    "text.tree": "edit_blocks",
 }
 
 if not TYPE_CHECKING:

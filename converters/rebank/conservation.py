@@ -228,6 +228,8 @@ def _readings(words: tuple[str, ...]) -> list[tuple[int, ...]]:
 def _text(path: str, data: bytes, encoding: str | None) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", "replace")
+    elif encoding and b"\0" in data:  # UTF-16 without its mark would pass for UTF-8.
+        text = data.decode(encoding, "backslashreplace")
     else:
         try:
             text = data.decode("utf-8-sig")

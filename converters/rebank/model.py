@@ -24,6 +24,7 @@ class Role(StrEnum):
     TASKS = "tasks"
     STORY = "story"  # Many decisions in one file.
     DECISION = "decision"  # One decision. It is read as a Decision, not as a Document.
+    RECORD = "record"  # One decision in another tool's form, such as an ADR.
     MEMORY = "memory"  # Resident facts, or their index.
     LOG = "log"  # A diary.
     LESSON = "lesson"
@@ -266,6 +267,7 @@ class Decision:
     path: str | None = None
     span: Span | None = None
     origin: Origin | None = field(default=None, compare=False, repr=False)
+    name: str | None = field(default=None, compare=False)  # The path that it had or is promised.
 
 
 @dataclass(frozen=True, slots=True)
@@ -319,6 +321,31 @@ class SectionPlacement:
     kind: str
     destinations: tuple[str, ...]
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A block as a reviewer sees it. `to` is the reviewer's choice, and None leaves it open."""
+
+    id: str
+    file: str
+    lines: tuple[int, int]
+    headings: tuple[str, ...]
+    text: str
+    proposed: Place
+    why: str
+    confidence: float
+    to: Place | None = None
+    opening: str = field(default="", repr=False)  # How it heads the items below it.
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What a reviewer may choose: the places with their meanings, the room, and the items."""
+
+    places: Mapping[Place, str] = field(default_factory=dict)
+    room: str = ""
+    items: tuple[Item, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -403,12 +430,18 @@ class Plan:
     lines_checked: int = 0
     masks: Mapping[str, int] = field(default_factory=dict)  # For private text from elsewhere.
     judged: tuple[Placement, ...] = field(default=(), repr=False)  # Of the compacted files.
+    review: Review | None = None  # It has items if the plan was made with `ask` or `moves`.
     agents: tuple[AgentLoad, ...] = ()
     risk_reasons: tuple[str, ...] = ()  # Why its owner should read it before merging it.
 
     @property
     def is_empty(self) -> bool:
         return not self.writes and not self.deletes
+
+    @property
+    def close_calls(self) -> int:
+        """How many blocks the judge could as well have put elsewhere."""
+        return sum(placement.is_close for placement in self.judged)
 
     @property
     def risk(self) -> str:

@@ -49,15 +49,14 @@ class _Project:
 
 
 def setups(
-    paths: Collection[str], read: Callable[[str], str | None], bank_format: str
+    paths: Collection[str], read: Callable[[str], str | None], implied: str = ""
 ) -> list[Setup]:
-    """An agent counts if the project has a file that it opens."""
+    """An agent counts if the project has a file that it opens, or if its bank implies it."""
     project = _Project(paths, read)
     shared = project.files(AGENTS)
     found = list(_with_own_files(project, shared))
-    # Cline needs no file of its own, so its bank may be the only sign of it.
-    if bank_format == "cline" and all(setup.agent == CODEX for setup in found):
-        found.append(Setup("Cline", shared))
+    if implied and all(setup.agent == CODEX for setup in found):
+        found.append(Setup(implied, shared))
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rebank.agents import files as agents
 from rebank.checks.findings import Finding, Severity
 from rebank.checks.subject import Subject
-from rebank.formats import cline
+from rebank.formats.table import format_of
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def check(subject: Subject) -> Iterator[Finding]:
             message += f" It does not load {start.hidden}."
             if path in agents.IMPORTERS and start.hidden == agents.AGENTS:
                 fix = "Add the line `@AGENTS.md` to this file."
-        if start.agent == "Cline" and bank.format in cline.FORMATS:
+        if start.agent == "Cline" and format_of(bank).is_read_whole:
             message += " The order may be in your global settings, which others lack."
             severity = "info"
         yield Finding("bank-unreached", message, fix, path, severity=severity)

@@ -8,7 +8,8 @@ from functools import cache
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.formats import indexed, openclaw
+from rebank.formats import openclaw
+from rebank.formats.table import format_of
 from rebank.model import Role
 from rebank.text.links import local_links, resolve
 
@@ -28,7 +29,7 @@ def check(subject: Subject) -> Iterator[Finding]:
             continue
         for line, target in broken_links(subject, path):
             message = f"{target} does not exist."
-            if role is Role.MEMORY and subject.bank.format == indexed.FORMAT:
+            if role is Role.MEMORY and format_of(subject.bank).is_index:
                 fix = "Restore the file, or remove its line from the index."
                 yield Finding("broken-index-link", message, fix, path, line)
             elif role in _HISTORY or path.startswith(openclaw.OPERATIONS):

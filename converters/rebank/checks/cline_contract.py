@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rebank.agents.orders import whole_bank_order
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
+from rebank.formats.table import format_of
 from rebank.model import Role
 
 
@@ -15,6 +16,6 @@ def check(subject: Subject) -> Iterator[Finding]:
         is_off = path.lower().endswith(".disabled")
         if not is_off and (line := whole_bank_order(subject.texts.get(path, ""))):
             fix = "Run `rebank migrate`, which archives the order."
-            if role is Role.SETTINGS or subject.bank.format == "v3":
+            if role is Role.SETTINGS or format_of(subject.bank).is_target:
                 fix = "Replace the order with a pointer to AGENTS.md."
             yield Finding("cline-contract", "Orders the whole bank to be read.", fix, path, line)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.formats import cline
+from rebank.formats.table import format_of
 from rebank.model import Role
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if subject.bank.format not in cline.FORMATS:
+    if not format_of(subject.bank).is_read_whole:
         for document in subject.documents(Role.STORY):
             yield Finding(
                 "legacy-story",

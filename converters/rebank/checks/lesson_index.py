@@ -37,10 +37,10 @@ def _stale_lines(
     for path in lessons:
         if file_key(path) not in named:
             yield Finding("stale-lesson-index", f"{path} is not listed.", _FIX, index)
-    gone = dict(broken_links(subject, index))
+    missing = dict(broken_links(subject, index))
     for number, line in prose_lines_with(text, [".md"]):
         listed = _LISTED.match(line)
         if listed and not subject.exists(folder + listed[1]) and not subject.exists(listed[1]):
-            gone[number] = listed[1]
-    for number, name in gone.items():
+            missing[number] = listed[1]
+    for number, name in missing.items():
         yield Finding("stale-lesson-index", f"{name} does not exist.", _FIX, index, number)

@@ -8,13 +8,14 @@ from rebank.agents import files as agents
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
 from rebank.formats import v3
+from rebank.formats.table import format_of
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     location = subject.location
     if location is None:
         fix = "Run `rebank init` in the project's folder."
-    elif location.format == "v3":
+    elif format_of(location).is_target:
         fix = "Restore the file, or run `rebank migrate` to write a new one."
     else:
         fix = "Run `rebank migrate`."

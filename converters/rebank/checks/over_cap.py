@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from rebank.checks.findings import Finding
 from rebank.checks.sizes import excess
 from rebank.checks.subject import FileSize, Subject
-from rebank.formats import discovery, openclaw
+from rebank.formats import openclaw
 from rebank.formats.loading import within
+from rebank.formats.table import format_of
 from rebank.model import Role
 from rebank.text.caps import Cap
 
@@ -30,16 +31,16 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def _fix(subject: Subject, file: FileSize) -> str:
-    bank_format = subject.bank.format
+    record = format_of(subject.bank)
     if file.role == Role.DECISION:
         return "Split it into parts, or move the detail to .ai/docs/ and link to it."
     if file.role == Role.INSTRUCTIONS:
         return "Move what is not needed at every start into a file that is read on demand."
     if file.role == Role.LOG and not openclaw.log_day(file.path):
         return "Shorten it by hand: with no date in its name, `rebank compact` leaves it alone."
-    if bank_format in discovery.IN_PLACE and bank_format != openclaw.FORMAT:
+    if record.resident and not record.is_workspace:
         return "Run `rebank tidy` to choose entries to merge or archive."
-    if bank_format not in ("v3", openclaw.FORMAT):
+    if not record.resident and not record.is_target:
         return "Run `rebank migrate --compact`."
     if file.role in (Role.RULES, Role.ARCHITECTURE):
         return "Trim it by hand, or move sections to .ai/docs/. `rebank tidy` finds repeats."

@@ -6,12 +6,9 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.formats import indexed, openclaw
+from rebank.formats.table import format_of
 
-_FIXES = {
-    openclaw.FORMAT: "Run `rebank compact`, or move detail into files that are read on demand.",
-    indexed.FORMAT: "Run `rebank tidy` to shorten the index.",
-}
+_FIX_MEMORY = "Run `rebank compact`, or move detail into files that are read on demand."
 _FIX = "Move what is not needed for every task into a file that is read on demand."
 
 
@@ -19,10 +16,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     for start in subject.starts:
         for file in (*start.files, *start.nested):
             if file.cut:
-                fix = (
-                    _FIXES.get(subject.bank.format, _FIX)
-                    if file.path.endswith("MEMORY.md")
-                    else _FIX
-                )
+                is_memory = format_of(subject.bank).resident and file.path.endswith("MEMORY.md")
+                fix = _FIX_MEMORY if is_memory else _FIX
                 line = file.text.count("\n") + 1
                 yield Finding("truncated", f"{start.agent} {file.cut}", fix, file.path, line)

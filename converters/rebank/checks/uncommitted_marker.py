@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
-from rebank.formats import indexed, v3
+from rebank.formats import v3
+from rebank.formats.table import format_of
 from rebank.model import Role
 from rebank.text.scan import phrases, prose_lines_with, stems
 
@@ -17,7 +18,7 @@ _FIX = "Remove the note, or say where the work is now."
 def check(subject: Subject) -> Iterator[Finding]:
     # A log or a decision tells of its own day, and stays true.
     roles = [*v3.PATHS, Role.TASKS, Role.STORY, Role.MEMORY]
-    if subject.bank.format == indexed.FORMAT:
+    if format_of(subject.bank).is_index:
         roles.append(Role.REFERENCE)
     for document in subject.documents(*roles):
         for number, line in prose_lines_with(subject.texts[document.path], stems("commit_word")):

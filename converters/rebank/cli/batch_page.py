@@ -18,7 +18,7 @@ from typing import IO
 from rebank.cli.batch_summary import short, tally
 from rebank.cli.output import count, safe
 from rebank.errors import WriteError
-from rebank.formats.discovery import FORMAT_NAMES
+from rebank.formats.table import format_of
 from rebank.operations.batch.results import STATUSES, BatchResult, Totals
 
 _CHARTED = 12
@@ -108,7 +108,7 @@ class Page:
 def _text(value: object) -> str:
     """Anything from a project reaches the page through here."""
     text = str(value)
-    return html.escape(safe(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)))
+    return html.escape(safe(text[:_LONGEST_TEXT] + "…" if len(text) > _LONGEST_TEXT else text))
 
 
 def _bars(label: str, values: tuple[int, ...], most: int) -> str:
@@ -155,7 +155,8 @@ def _row(result: BatchResult, rank: int) -> str:
     return (
         f"<tr><td>{_text(short(result.project))}</td>"
         f'<td data-value="{rank * 10 + STATUSES.index(result.status)}">{_status(result)}</td>'
-        f"<td>{_text(FORMAT_NAMES.get(result.format or '', ''))}</td>{''.join(numbers)}</tr>\n"
+        f"<td>{_text(format_of(result).title) if result.format else ''}</td>"
+        f"{''.join(numbers)}</tr>\n"
     )
 
 

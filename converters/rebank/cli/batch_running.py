@@ -45,7 +45,8 @@ def run_many(
     from rebank.operations.batch.run import run_batch
     from rebank.store.roster import Roster
 
-    lists += ("-",) * ("-" in folders or not (folders or roots or lists or _is_typed_at()))
+    if "-" in folders or not (folders or roots or lists or _is_typed_at()):
+        lists += ("-",)
     if not (folders or roots or lists):
         raise click.UsageError("Name the projects: as DIR, with --from FILE or with --root DIR.")
     options |= {"keep_plans": True} if diff or explain else {}

@@ -21,7 +21,7 @@ def short(path: str) -> str:
 def tally(totals: Totals) -> str:
     """Such as "1 failed, 48 applied"."""
     parts = [f"{totals.statuses[name]:,} {name}" for name in STATUSES if totals.statuses[name]]
-    return ", ".join(parts + [f"{totals.left:,} not started"] * bool(totals.left))
+    return ", ".join([*parts, f"{totals.left:,} not started"] if totals.left else parts)
 
 
 def echo_result(result: BatchResult) -> None:
@@ -39,7 +39,7 @@ def echo_result(result: BatchResult) -> None:
         echo_wrapped(part, _INDENT)
     codes = Counter(note["code"] for note in result.notes if note["severity"] != "info")
     if codes:
-        names = [code + f" ({times:,})" * (times > 1) for code, times in codes.items()]
+        names = [f"{code} ({times:,})" if times > 1 else code for code, times in codes.items()]
         echo_wrapped(f"Needs a look: {some(names, 6)}", _INDENT)
 
 

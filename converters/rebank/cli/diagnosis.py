@@ -11,7 +11,7 @@ from itertools import groupby
 from rebank.checks.findings import Finding
 from rebank.checks.subject import FileSize
 from rebank.cli.output import bar, columns_of, count, echo, echo_fitted, echo_wrapped, some, width
-from rebank.formats.discovery import FORMAT_NAMES
+from rebank.formats.table import format_of
 from rebank.model import Role
 from rebank.operations.diagnose import Diagnosis
 from rebank.text.caps import UNIT_NAMES
@@ -37,7 +37,7 @@ def echo_diagnoses(results: Mapping[str, Diagnosis], strict: bool) -> None:
 
 
 def _echo_measures(diagnosis: Diagnosis) -> None:
-    name = FORMAT_NAMES[diagnosis.format] if diagnosis.format else "no memory bank"
+    name = format_of(diagnosis).title
     echo(f"{os.path.basename(diagnosis.project)}: {name}", bold=True)
     if not diagnosis.format:
         return
@@ -52,7 +52,7 @@ def _echo_measures(diagnosis: Diagnosis) -> None:
         (
             agent.agent,
             agent.tokens,
-            some([file.path + " (cut)" * file.truncated for file in agent.files], 8) or "nothing",
+            some([file.path + (" (cut)" if file.truncated else "") for file in agent.files], 8) or "nothing",
         )
         for agent in diagnosis.agents
     ]
@@ -120,7 +120,7 @@ def _echo_side_by_side(results: Mapping[str, Diagnosis]) -> None:
         columns.append(
             {
                 "": os.path.basename(diagnosis.project) or name,
-                "Format": FORMAT_NAMES[diagnosis.format] if diagnosis.format else "none",
+                "Format": format_of(diagnosis).title if diagnosis.format else "none",
                 **dict(_workspace_rows(diagnosis)),
                 "Tokens at start": f"{diagnosis.tokens:,}",
                 "Errors": f"{severities['error']:,}",

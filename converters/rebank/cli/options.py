@@ -65,7 +65,6 @@ reformat = click.option("--reformat", is_flag=True, help="Run mdformat over the 
 ask = click.option(
     "--ask",
     metavar="COMMAND",
-    envvar="REBANK_ASK",
     help="Let this command judge: it gets a prompt on standard input. Default: $REBANK_ASK.",
 )
 edit_rules = click.option(

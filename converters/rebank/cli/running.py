@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff, echo_placements, echo_summary
@@ -25,6 +26,12 @@ class Mode:
     as_json: bool = False
     allow_ignored: bool = False
     explain: bool = False
+    waits: bool = False  # Making the plan waits for another program.
+
+
+def take_mode(given: dict[str, Any]) -> Mode:
+    """Take the fields of a Mode out of a command's options."""
+    return Mode(**{f.name: given.pop(f.name) for f in fields(Mode) if f.name in given})
 
 
 def run_plan(
@@ -32,25 +39,29 @@ def run_plan(
     make_plan: Callable[[], Plan],
     mode: Mode,
     show: Callable[[Plan, bool], None] = echo_summary,
+    replan: Callable[[Mapping[str, str]], Plan] | None = None,
 ) -> Plan:
-    """`show` prints the plan; its second argument says to use standard error."""
+    """`show` prints the plan; its second argument says to use standard error.
+
+    With `replan`, which takes a reviewer's moves, the question at a terminal offers a review.
+    """
     with ExitStack() as lock:
         recovered = [] if mode.dry_run else lock.enter_context(writing(directory))
         echo_notes(recovered, err=True)
+        if mode.waits:
+            lock.close()  # The commit refuses the plan if a file has changed meanwhile.
         plan = make_plan()
         if not mode.allow_ignored:
             check_visibility(plan)
         must_ask = not (mode.yes or mode.dry_run or plan.is_empty)
         if must_ask:
             lock.close()  # Nobody else should wait for an answer that may never come.
-        if mode.diff:
-            echo_diff(plan, mode.as_json)
-        if mode.explain and not mode.as_json:
-            echo_placements(plan)
-        if must_ask or not mode.as_json:
-            show(plan, mode.as_json)
-        if must_ask:
-            confirm("Write these changes?")
+        _show(plan, mode, show if must_ask or not mode.as_json else None)
+        while must_ask and _wants_review(replan is not None and bool(plan.judged)) and replan:
+            from rebank.cli.review_screen import review_at_terminal
+
+            plan = review_at_terminal(plan, replan)
+            _show(plan, mode, show)
         if not mode.dry_run:
             with naming_interruptions():
                 late = apply(plan, allow_ignored=mode.allow_ignored)
@@ -66,6 +77,22 @@ def run_plan(
     return plan
 
 
+def _show(plan: Plan, mode: Mode, summary: Callable[[Plan, bool], None] | None) -> None:
+    if mode.diff:
+        echo_diff(plan, mode.as_json)
+    if mode.explain and not mode.as_json:
+        echo_placements(plan)
+    if summary:
+        summary(plan, mode.as_json)
+
+
+def _wants_review(is_possible: bool) -> bool:
+    is_offered = (
+        is_possible and sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    )
+    return confirm("Write these changes?", "review" if is_offered else "") == "r"
+
+
 @contextmanager
 def naming_interruptions() -> Iterator[None]:
     """Report a Ctrl-C in a commit with the file that was being written."""
@@ -77,10 +104,10 @@ def naming_interruptions() -> Iterator[None]:
         raise
 
 
-def confirm(question: str) -> None:
-    """Go on only after a yes, typed or piped."""
+def confirm(question: str, other: str = "") -> str:
+    """Go on only after a yes, typed or piped, or the `other` answer. Returns its first letter."""
     sys.stdout.flush()
-    sys.stderr.write(f"\n{question} [y/N] ")
+    sys.stderr.write(f"\n{question} [y/N/{other[0]}={other}] " if other else f"\n{question} [y/N] ")
     sys.stderr.flush()
     is_terminal = sys.stdin is not None and sys.stdin.isatty()
     try:
@@ -96,5 +123,7 @@ def confirm(question: str) -> None:
         raise RebankError(
             "There is no terminal to ask at. Pass --yes to go on. Nothing was changed."
         )
-    if answer.strip().lower() not in ("y", "yes"):
+    answer = answer.strip().lower()
+    if not answer or answer not in ("y", "yes", other, other[:1]):
         raise RebankError("Not confirmed. Nothing was changed.")
+    return answer[0]

@@ -10,7 +10,7 @@ from itertools import groupby
 from rebank.cli.output import bar, count, echo, echo_notes, echo_wrapped, some, width
 from rebank.errors import InputError
 from rebank.formats import v3
-from rebank.formats.discovery import FORMAT_NAMES
+from rebank.formats.table import format_of
 from rebank.model import Plan
 from rebank.text.encoding import decode, split_lines
 
@@ -19,7 +19,7 @@ _NAMES_SHOWN = 10
 
 def echo_summary(plan: Plan, err: bool = False) -> None:
     """The format, the tokens, the files, and what needs a look."""
-    found = f"Found: {FORMAT_NAMES[plan.format]}"
+    found = f"Found: {format_of(plan).title}"
     if plan.is_empty:
         echo(f"{found}. Nothing to do.", err=err, bold=True)
     else:
@@ -37,21 +37,29 @@ def echo_changes(plan: Plan, err: bool = False) -> None:
     """The decisions and files of a plan, and the lines that were checked."""
     inferred = sum(decision.date_source.is_inferred for decision in plan.decisions)
     stories = {decision.path for decision in plan.decisions}
-    decisions = (
-        f"{count(len(stories), 'file')} in {v3.STORY}"
-        if stories
-        else "none" * (plan.command == "migrate")
-    )
+    decisions = "none" if plan.command == "migrate" else ""
+    if stories:
+        decisions = f"{count(len(stories), 'file')} in {v3.STORY}"
     rows = {
-        "Decisions": decisions + f", {inferred:,} with an inferred date" * bool(inferred),
+        "Decisions": decisions + (f", {inferred:,} with an inferred date" if inferred else ""),
         "Create": _names(p for p in plan.writes if p not in plan.before and p not in stories),
         "Edit": _names(path for path in plan.writes if path in plan.before),
         "Remove": _names(plan.deletes),
-        "Checked": f"{count(plan.lines_checked, 'line')}, none lost" * bool(plan.lines_checked),
+        "Checked": f"{count(plan.lines_checked, 'line')}, none lost" if plan.lines_checked else "",
+        "Choices": _choices(plan) if plan.judged else "",
     }
     for label, text in rows.items():
         if text:
             echo_wrapped(text, label.ljust(11), err=err)
+
+
+def _choices(plan: Plan) -> str:
+    chosen = sum(item.to is not None for item in plan.review.items) if plan.review else 0
+    made = f"{chosen:,} by the reviewer; of rebank's own, " if chosen else ""
+    return (
+        f"{made}{plan.close_calls:,} close. Review them with --plan FILE or --ask COMMAND, "
+        "or later with `rebank move`."
+    )
 
 
 def echo_placements(plan: Plan) -> None:

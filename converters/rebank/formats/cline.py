@@ -6,14 +6,17 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import partial
 
-from rebank.formats import ledgers
+from rebank.formats import adr, archive_folder, v3
 from rebank.formats.location import Location
+from rebank.formats.reading import read_document
 from rebank.formats.record import Format
-from rebank.model import Files, Role
+from rebank.formats.writing import write_log
+from rebank.model import Bank, Document, Files, Role, Snapshot, Tier
+from rebank.text.links import relink, with_folders
 from rebank.text.paths import is_markdown, relative_to
 
-FORMATS = ("cline", "roo", "kilo", "cursor", "copilot")
 FOLDER = "memory-bank"
 # In the order in which merged files follow each other.
 CORE = {
@@ -40,6 +43,7 @@ NAMES = {
     Role.ROADMAP: "progress.md",
     Role.STORY: "decisionLog.md",
 }
+EXTRAS = (Role.REFERENCE, Role.TASKS, Role.ARCHIVE, Role.RECORD)
 _LOGS = ("decisions", "decisionslog", "decisionlogs")
 _TASKS = ("tasks", "task", "todo", "todos", "backlog", "currenttask")
 _DEDICATED = re.compile(r"memorybank|^(?:cline|roo|hai)docs$|^memory$|^clinememory$")
@@ -91,10 +95,16 @@ def find(files: Files) -> Iterator[Location]:
             roots[parent if is_part else folder] |= keys
     for folder, keys in sorted(roots.items()):
         if not is_sample(folder) and _is_bank(folder, keys):
-            yield locate(folder, files.paths, is_dedicated(folder))
+            yield bank_in(folder, files.paths, is_dedicated(folder))
 
 
-def locate(folder: str, paths: Collection[str], whole: bool) -> Location:
+def locate(folder: str, files: Files) -> Location | None:
+    """The bank in a named folder, if that has a core file."""
+    bank = bank_in(folder, files.paths, is_dedicated(folder) or is_kilo(folder, files.paths))
+    return bank if any(role not in EXTRAS for role in bank.files.values()) else None
+
+
+def bank_in(folder: str, paths: Collection[str], whole: bool) -> Location:
     """The bank in a folder. With `whole`, every Markdown file below it belongs to the bank."""
     below = {p: rest for p in paths if is_markdown(p) and (rest := relative_to(folder, p))}
     top = {name_key(path) for path, rest in below.items() if "/" not in rest}
@@ -115,9 +125,13 @@ def locate(folder: str, paths: Collection[str], whole: bool) -> Location:
             roles[path] = Role.ACTIVE  # Kilo's name beside Cline's: both describe the present.
         else:
             roles[path] = _extra_role(rest, kilo)
-    archive = ledgers.folder_of(folder)
-    roles |= {path: Role.ARCHIVE for path in sorted(paths) if ledgers.is_ledger(path, archive)}
-    return Location(_flavour(folder, below.values(), roles, kilo), folder, roles)
+    archive = archive_folder.folder_of(folder)
+    roles |= {
+        path: Role.ARCHIVE for path in sorted(paths) if archive_folder.holds_entries(path, archive)
+    }
+    return Location(
+        _flavour(folder, below.values(), roles, kilo), folder, adr.with_records(roles, folder)
+    )
 
 
 def _is_bank(folder: str, keys: set[str]) -> bool:
@@ -147,4 +161,64 @@ def _flavour(folder: str, names: Collection[str], roles: dict[str, Role], kilo: 
     return "copilot" if "tasks" in firsts else "cline"
 
 
-RECORDS = tuple(Format(name, f"{name.title()} memory bank", find) for name in FORMATS)
+def read(snapshot: Snapshot, location: Location) -> Bank:
+    """The bank, core files first. These agents are told to read every core file for each task."""
+    order = {name: index for index, name in enumerate(CORE)}
+    documents = []
+    for path in sorted(location.files, key=lambda p: (order.get(core_name(p), 99), p)):
+        role = location.files[path]
+        documents.append(read_document(snapshot, path, role, None if role in EXTRAS else Tier.HOT))
+    return Bank(location.format, tuple(documents), folder=location.folder)
+
+
+def write(bank: Bank) -> dict[str, bytes]:
+    """The bank's files in `memory-bank/`, with Roo's `decisionLog.md` for the decisions."""
+    log = f"{FOLDER}/{NAMES[Role.STORY]}"
+    moves, taken = {v3.STORY.rstrip("/"): log}, set(map(name_key, NAMES.values()))
+    for document in bank.documents:
+        moves[document.path] = f"{FOLDER}/{_written_name(document, taken)}"
+    for folder in with_folders(list(moves)) - moves.keys():
+        if folder.startswith(v3.DOCS):
+            moves[folder] = f"{FOLDER}/{folder.removeprefix(v3.DOCS)}/"
+    texts = {
+        moves[d.path]: relink(d.text, d.path, moves[d.path], moves, moves) for d in bank.documents
+    }
+    if bank.decisions:
+        texts[log] = write_log(bank, log, "# Decision log", moves)
+    return {path: text.encode() for path, text in texts.items()}
+
+
+def _written_name(document: Document, taken: set[str]) -> str:
+    """A file of `.ai/docs/` goes to the top, unless its name is in use there."""
+    if document.role in v3.PATHS:
+        return NAMES[document.role]
+    name = document.path.removeprefix(v3.DOCS).removeprefix(v3.FOLDER + "/")
+    key = name.casefold() if "/" in name else name_key(name)
+    if key in taken:
+        return "more/" + document.path.removeprefix(v3.FOLDER + "/")
+    taken.add(key)
+    return name
+
+
+_flavoured = partial(
+    Format,
+    read=read,
+    log=lambda folder: f"{folder or FOLDER}/{NAMES[Role.STORY]}",
+    active=lambda folder: posixpath.join(folder, NAMES[Role.ACTIVE]),
+    is_read_whole=True,
+)
+RECORDS = (
+    _flavoured(
+        "cline",
+        "Cline memory bank",
+        find,
+        locate,
+        write=write,
+        agent="Cline",
+        rule_file=".clinerules",
+    ),
+    _flavoured("roo", "Roo memory bank", rule_file=".roorules", silenced_by=".roo/rules/"),
+    _flavoured("kilo", "Kilo memory bank", active=lambda f: posixpath.join(f, "context.md")),
+    _flavoured("cursor", "Cursor memory bank"),
+    _flavoured("copilot", "Copilot memory bank", rule_file=".github/copilot-instructions.md"),
+)

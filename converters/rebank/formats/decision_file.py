@@ -8,7 +8,9 @@ import re
 
 from rebank.model import DateSource, Decision, Origin, Span
 from rebank.text.encoding import join_blocks, trim
+from rebank.text.slugs import slugify
 
+FOLDER = ".ai/story/"
 UNKNOWN_DATE = "0000-00-00"
 _INFERRED = {
     DateSource.PARTIAL: "_Date inferred: the entry gives only a part of it._",
@@ -17,6 +19,7 @@ _INFERRED = {
 }
 _ENTRY_START, ENTRY_END = "<!-- rebank: decision -->", "<!-- rebank: end -->"
 _ENTRY_HEAD = re.compile(r"\n### (\d{4}-\d\d-\d\d) - ([^\n]+)")
+_FILE_MARK = re.compile(r"\n<!-- rebank: name ([^\n/\\:]{1,250}\.md) -->\s*$")
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)?-?(.*)")
 _HEAD = re.compile(r"\s*#[ \t]+([^\n]*)(?:\n\s*Date: (\d{4}-\d\d-\d\d)[ \t]*(?:\n|$))?")
 
@@ -35,24 +38,31 @@ def render(decision: Decision) -> str:
 def render_entry(decision: Decision) -> str:
     """A decision as an entry of a log. The marks let any text be read back exactly."""
     heading = f"{_ENTRY_START}\n### {day_of(decision)} - {decision.title}"
-    return join_blocks(heading, date_note(decision), decision.text, ENTRY_END)
+    name = posixpath.basename(decision.path or decision.name or "")
+    is_usual = name in ("", f"{day_of(decision)}-{slugify(decision.title)}.md")
+    mark = "" if is_usual or "-->" in name else f"<!-- rebank: name {name} -->\n"
+    return join_blocks(heading, date_note(decision), decision.text, mark + ENTRY_END)
 
 
 def parse_entries(path: str, text: str) -> tuple[list[Decision], str, str]:
     """A log's marked entries; the log with blank lines in their place; and their marks."""
     first, *pieces = text.split(_ENTRY_START)
-    decisions, rest, line = [], [first], first.count("\n") + 1
+    decisions, rest, marks, line = [], [first], [], first.count("\n") + 1
     for piece in pieces:
         inside, end, after = piece.partition(ENTRY_END)
         if end and (head := _ENTRY_HEAD.match(inside)):
-            body, source = _split_date_note(trim(inside[head.end() :]))
+            named = _FILE_MARK.search(inside, max(head.end(), len(inside) - 400))
+            body = inside[head.end() : named.start() if named else None]
+            body, source = _split_date_note(trim(body))
             date, span = parse_day(head[1]), Span(path, line, line + inside.count("\n"))
-            decisions.append(Decision(head[2].strip(), body, date, source, span=span))
+            name = FOLDER + named[1] if named else None
+            decisions.append(Decision(head[2].strip(), body, date, source, span=span, name=name))
             rest.append("\n" * inside.count("\n") + after)
+            marks += [_ENTRY_START, named[0].rstrip() if named else "", f"\n{ENTRY_END}\n"]
         else:
             rest.append(_ENTRY_START + piece)
         line += piece.count("\n")
-    return decisions, "".join(rest), f"{_ENTRY_START}\n{ENTRY_END}\n" * len(decisions)
+    return decisions, "".join(rest), "".join(marks)
 
 
 def date_note(decision: Decision) -> str:

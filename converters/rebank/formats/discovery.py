@@ -6,68 +6,54 @@ import posixpath
 from contextlib import suppress
 
 from rebank.errors import InputError, NoBankError
-from rebank.formats import cline, indexed, openclaw, sectioned, v3
+from rebank.formats import cline, v3
 from rebank.formats.location import Location
-from rebank.model import Files, Role
-from rebank.text.paths import relative_to
-
-# Formats that keep their layout: `migrate` does not replace them.
-IN_PLACE = (openclaw.FORMAT, indexed.FORMAT, *sectioned.FORMATS)
-_EXTRAS = (Role.REFERENCE, Role.TASKS, Role.ARCHIVE)
-FORMAT_NAMES = {
-    "v1": "Context Bank v1",
-    "v2": "Context Bank v2",
-    "v3": "Context Bank v3",
-    "story": "story.md",
-    "cline": "Cline memory bank",
-    "roo": "Roo memory bank",
-    "kilo": "Kilo memory bank",
-    "cursor": "Cursor memory bank",
-    "copilot": "Copilot memory bank",
-    "json": "JSON export",
-    "openclaw": "OpenClaw workspace",
-    "indexed": "indexed memory",
-    "hermes": "sectioned memory (Hermes)",
-    "pi": "sectioned memory (pi)",
-    "alice": "sectioned memory (ALICE)",
-}
+from rebank.formats.table import FORMATS, format_of
+from rebank.model import Files
 
 
 def find_banks(files: Files) -> list[Location]:
-    """Every bank in a project. A `story.md` outside `.ai/` counts only where there is no other."""
-    banks = [*v3.find(files), *cline.find(files), *_resident_memory(files)]
-    return [b for b in banks if b.format != "story" or is_home(b)] or banks
+    """Every bank in a project. A lone log counts only where there is no other bank."""
+    finders = (record.find for record in FORMATS.values() if record.find and not record.resident)
+    banks = [*(bank for find in finders for bank in find(files)), *_resident_memory(files)]
+    return [bank for bank in banks if not is_lone_log(bank)] or banks
 
 
 def _resident_memory(files: Files) -> list[Location]:
     """These all have a `MEMORY.md`, so the first format that fits has it."""
-    found: list[Location] = []
-    for find in (openclaw.find, indexed.find, sectioned.find):
+    for find in dict.fromkeys(r.find for r in FORMATS.values() if r.find and r.resident):
         with suppress(InputError):  # A file that cannot be read must not hide the other banks.
-            found = list(find(files))
-        if found:
-            break
-    return found
+            if found := list(find(files)):
+                return found
+    return []
 
 
 def is_home(bank: Location) -> bool:
     """Whether a bank is the project's `.ai/`."""
-    return bank.folder == v3.FOLDER and bank.format in (*v3.FORMATS, "story")
+    return bank.folder == v3.FOLDER and format_of(bank).is_context_bank
+
+
+def is_lone_log(bank: Location) -> bool:
+    """Whether a bank is a `story.md` outside `.ai/`, which any folder may have."""
+    return format_of(bank).is_log and not is_home(bank)
+
+
+def known_bank_at(folder: str, files: Files) -> Location | None:
+    """The bank in a folder, if a format knows it."""
+    found = (record.locate(folder, files) for record in FORMATS.values() if record.locate)
+    return next(filter(None, found), None)
 
 
 def bank_at(source: str, files: Files) -> Location:
-    """The bank in a folder or a file that the user named."""
+    """The bank in a folder or a file that the user named. Any folder of notes can be one."""
     if source in files.paths:
         if cline.core_name(source) in cline.CORE.keys() - {"decisionlog"}:
             return bank_at(posixpath.dirname(source), files)
         return v3.lone_story(source)
-    whole = cline.is_dedicated(source) or cline.is_kilo(source, files.paths)
-    bank = cline.locate(source, files.paths, whole)
-    if any(role not in _EXTRAS for role in bank.files.values()):
+    if bank := known_bank_at(source, files):
         return bank
-    for path in files.paths:
-        if (relative_to(source, path) or "").lower() == "story.md":
-            return v3.lone_story(path)
+    if source and (notes := cline.bank_in(source, files.paths, whole=True)).files:
+        return notes
     raise NoBankError(f"{source or '.'}: no memory bank is there. Check the path of --source.")
 
 
@@ -75,7 +61,7 @@ def choose(banks: list[Location], instructions: str) -> Location:
     """The bank that the instruction files name, else the most complete, else the highest."""
 
     def merit(bank: Location) -> tuple[bool, int, int]:
-        core = sum(role not in _EXTRAS for role in bank.files.values())
+        core = sum(role not in cline.EXTRAS for role in bank.files.values())
         return _is_named(bank, banks, instructions), core, -bank.folder.count("/")
 
     return max(banks, key=merit)

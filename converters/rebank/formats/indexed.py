@@ -76,7 +76,7 @@ def one_line(text: str) -> str:
         if text.count("`", 0, end) % 2 == 0 and text.count("(", 0, end) == text.count(")", 0, end):
             return text[:end]
     cut = text[:room].rpartition(" ")[0] if " " in text[room // 2 : room] else text[:room]
-    return cut.rstrip(" ,") + "`" * (cut.count("`") % 2) + "…"
+    return cut.rstrip(" ,") + ("`…" if cut.count("`") % 2 else "…")
 
 
 def find(files: Files) -> Iterator[Location]:

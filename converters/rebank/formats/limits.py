@@ -6,8 +6,8 @@ from rebank.config import Config
 from rebank.formats import v3
 from rebank.formats.resident import MEMORY, Resident
 from rebank.formats.table import FORMATS
-from rebank.model import Role
-from rebank.text.caps import Cap
+from rebank.model import Bank, Review, Role
+from rebank.text.caps import UNIT_NAMES, Cap
 
 
 def resident_of(bank_format: str, config: Config) -> Resident | None:
@@ -31,3 +31,12 @@ def system_unit(bank_format: str, config: Config) -> str:
     """The unit that a format counts in."""
     cap = cap_of(bank_format, MEMORY, Role.MEMORY, config)
     return cap.unit if cap else "utf16"
+
+
+def review_terms(result: Bank, config: Config) -> Review:
+    """The places and the room that a reviewer of a bank's compaction has."""
+    resident = resident_of(result.format, config)
+    cap = resident.cap("memory", config) if resident else v3.cap(Role.ACTIVE, config)
+    lines = f"{cap.lines - 1:,} lines and " if cap.lines else ""
+    room = f'"active" holds {lines}{cap.limit:,} {UNIT_NAMES[cap.unit]}, headings included.'
+    return Review(resident.places if resident else v3.PLACES, room)

@@ -11,14 +11,15 @@ from rebank.agents import files as agents
 from rebank.agents import orders
 from rebank.agents.entry_points import CODEX, CODEX_BUDGET, Setup, setups
 from rebank.config import Config
-from rebank.formats import cline, indexed, openclaw, sectioned
+from rebank.formats import indexed, openclaw
+from rebank.formats.limits import resident_of
 from rebank.formats.location import Location
+from rebank.formats.table import format_of
 from rebank.model import Role
 from rebank.text.caps import Cap
 from rebank.text.links import resolve
 
 Read = Callable[[str], str | None]  # A file's text, or None if it is missing or unreadable.
-_SYSTEMS = {"hermes": "Hermes", "pi": "pi", "alice": "ALICE"}
 
 
 class Load(NamedTuple):
@@ -56,7 +57,7 @@ def coding_starts(
 ) -> Iterator[Start]:
     """The start of each coding agent that a project is set up for. `hot` are the bank's files."""
     follower = _Follower(read, bank, hot)
-    for setup in setups(paths, read, bank.format if bank else ""):
+    for setup in setups(paths, read, format_of(bank).agent):
         start = follower.start(setup)
         if setup.agent == CODEX:
             start = start._replace(nested=list(_codex_chains(paths, read)))
@@ -65,17 +66,18 @@ def coding_starts(
 
 def resident_start(bank: Location, read: Read, config: Config, today: datetime.date) -> Start:
     """The start of the one agent that an OpenClaw, indexed or sectioned memory belongs to."""
-    if bank.format == openclaw.FORMAT:
-        return Start("OpenClaw", list(_openclaw_files(bank, read, config, today)))
+    resident = resident_of(bank.format, config) or indexed.RESIDENT
+    if resident.is_workspace:
+        return Start(resident.agent, list(_openclaw_files(bank, read, config, today)))
     texts = {path: read(path) or "" for path, role in bank.files.items() if role is Role.MEMORY}
-    if bank.format in sectioned.FORMATS:
+    if resident.is_sectioned:
         files = [Load(path, "start", text) for path, text in texts.items()]
-        return Start(_SYSTEMS[config.preset or bank.format], files)
+        return Start(resident.agent, files)
     cap = config.cap("memory", indexed.CAPS["memory"])
     cut = (
         f"loads {(cap.lines or 1) - 1} lines or {_amount(cap)} of the index, and nothing from here."
     )
-    return Start("Claude Code", [_limited(path, text, cap, cut) for path, text in texts.items()])
+    return Start(resident.agent, [_limited(path, text, cap, cut) for path, text in texts.items()])
 
 
 def _amount(cap: Cap) -> str:
@@ -176,7 +178,7 @@ class _Follower:
         role = bank.files.get(load.path) if bank else None
         if load.how == "order" and role is not Role.RULES and not agents.role_of(load.path):
             return  # Notes tell of files that were read; they give no orders.
-        if bank and bank.format in cline.FORMATS and orders.whole_bank_order(load.text):
+        if bank and format_of(bank).is_read_whole and orders.whole_bank_order(load.text):
             yield from self._hot
         for name in orders.ordered_files(load.text):
             in_bank = posixpath.join(bank.folder, name) if bank else name
@@ -190,7 +192,7 @@ class _Follower:
             return False
         if path in bank.files or _names_folder(text, bank.folder):
             return True
-        if bank.format in cline.FORMATS and orders.names_a_bank(text):
+        if format_of(bank).is_read_whole and orders.names_a_bank(text):
             return True
         return not bank.folder and any(name in text for name in bank.files)
 

@@ -10,18 +10,15 @@ from typing import NamedTuple
 from rebank.agents import files as agents
 from rebank.agents.entry_points import CODEX_BUDGET, WINDSURF_FILE
 from rebank.config import Config
-from rebank.formats import indexed, openclaw, sectioned, v3
+from rebank.formats import openclaw, v3
+from rebank.formats.record import Format
+from rebank.formats.table import FORMATS, format_of
 from rebank.model import Bank, Role
 from rebank.text.caps import Cap
 from rebank.text.fences import outside_fences
 
 CLAUDE_FILES = (agents.CLAUDE, ".claude/CLAUDE.md")
-_OWN_FILES = {
-    "cline": ".clinerules",
-    "roo": ".roorules",
-    "copilot": ".github/copilot-instructions.md",
-}
-CANDIDATES = (agents.AGENTS, *CLAUDE_FILES, *_OWN_FILES.values())
+CANDIDATES = (agents.AGENTS, *CLAUDE_FILES, *(r.rule_file for r in FORMATS.values() if r.rule_file))
 _IMPORT = re.compile(r"`[^`\n]{1,300}`|<!--[^>]{0,2000}-->|(?<!\S)@(?:\.\.?/)?(AGENTS\.md)\b")
 
 
@@ -37,11 +34,11 @@ def rule_file(
 ) -> RuleFile | None:
     """Only a file that exists counts. `links` are the instruction files that are symlinks."""
     texts = {d.path: d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.RULES)}
-    if bank.format == openclaw.FORMAT:
+    if format_of(bank).is_workspace:
         cap = config.cap("startup_file", openclaw.CAPS["startup_file"])
         return RuleFile(agents.AGENTS, cap) if agents.AGENTS in texts else None
-    loading = [path for path in _loading(bank.format, texts, paths, links) if path in texts]
-    if bank.format in v3.FORMATS:
+    loading = [path for path in _loading(format_of(bank), texts, paths, links) if path in texts]
+    if format_of(bank).is_context_bank:
         is_named = any(v3.RULES in texts[path] for path in loading) and v3.RULES in texts
         return RuleFile(v3.RULES, v3.cap(Role.RULES, config)) if is_named else None
     has_windsurf = any(path.startswith(".windsurf") for path in paths)
@@ -56,13 +53,13 @@ def imports_agents(text: str) -> bool:
 
 def skills_folder(bank: Bank) -> str:
     """Where the bank's agent keeps skills."""
-    if bank.format == openclaw.FORMAT or bank.format in sectioned.FORMATS:
+    if format_of(bank).is_workspace or format_of(bank).is_sectioned:
         return posixpath.join(posixpath.dirname(bank.folder), "skills")
     return ".claude/skills"
 
 
 def _loading(
-    bank_format: str, texts: Mapping[str, str], paths: Collection[str], links: Mapping[str, str]
+    record: Format, texts: Mapping[str, str], paths: Collection[str], links: Mapping[str, str]
 ) -> Iterator[str]:
     claude = [path for path in CLAUDE_FILES if path in paths]
     is_imported = any(
@@ -70,8 +67,8 @@ def _loading(
     )
     if (is_imported or not claude) and "AGENTS.override.md" not in paths:
         yield agents.AGENTS
-    if bank_format == indexed.FORMAT or (bank_format in v3.FORMATS and agents.AGENTS not in paths):
+    if record.is_index or (record.is_context_bank and agents.AGENTS not in paths):
         yield from claude
-    is_silenced = bank_format == "roo" and any(path.startswith(".roo/rules/") for path in paths)
-    if bank_format in _OWN_FILES and not is_silenced:
-        yield _OWN_FILES[bank_format]
+    is_silenced = record.silenced_by and any(path.startswith(record.silenced_by) for path in paths)
+    if record.rule_file and not is_silenced:
+        yield record.rule_file

@@ -13,7 +13,6 @@ from rebank.model import Files, Role
 from rebank.text.caps import Cap
 from rebank.text.paths import is_markdown, relative_to
 
-FORMATS = ("hermes", "pi", "alice")
 SEPARATOR = "\n§\n"
 ARCHIVE = "archive"  # A folder beside the resident files.
 # Each file's name, and the name of its cap.
@@ -48,6 +47,13 @@ def find(files: Files) -> Iterator[Location]:
         old = (p for p in sorted(files.paths) if is_markdown(p) and relative_to(archive, p))
         roles = dict.fromkeys(resident, Role.MEMORY) | dict.fromkeys(old, Role.ARCHIVE)
         yield Location(name, folder, roles)
+
+
+def has_marks(bank: Location, files: Files) -> bool:
+    """Whether anything but the name `MEMORY.md` shows that one of these systems keeps a memory."""
+    return bank.format == "pi" or b"\n\xc2\xa7" in files.read(
+        posixpath.join(bank.folder, "MEMORY.md")
+    )
 
 
 def _cap_name(path: str, role: Role) -> str | None:

@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
-from rebank.formats import cline, indexed, openclaw, sectioned, v3
+from typing import Protocol
+
+from rebank.formats import adr, cline, export, indexed, openclaw, sectioned, serena, story, v3
 from rebank.formats.record import Format
 
+# Where several formats fit a folder, the earlier one has it.
 FORMATS: dict[str, Format] = {
     record.name: record
     for record in (
         *v3.RECORDS,
         *cline.RECORDS,
-        Format("json", "JSON export"),
+        serena.RECORD,
+        adr.RECORD,
+        story.RECORD,
+        export.RECORD,
         openclaw.RECORD,
         indexed.RECORD,
         *sectioned.RECORDS,
     )
 }
+_NONE = Format("", "no memory bank")
+
+
+class _HasFormat(Protocol):
+    @property
+    def format(self) -> str | None: ...
+
+
+def format_of(bank: _HasFormat | None) -> Format:
+    """The record of a bank, a location or a result. A project without a bank has an empty one."""
+    return FORMATS.get(bank.format or "", _NONE) if bank else _NONE

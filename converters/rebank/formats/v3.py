@@ -5,24 +5,27 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
 
 from rebank.config import Config
 from rebank.context import Context
 from rebank.errors import InputError
+from rebank.formats import decision_file
 from rebank.formats.location import Location
 from rebank.formats.record import Format
-from rebank.model import Document, Files, Role
+from rebank.formats.writing import write_in_place
+from rebank.model import Bank, Document, Files, Place, Role
 from rebank.text.caps import Cap
 from rebank.text.paths import FreeNames, is_markdown
 
-FORMATS = ("v1", "v2", "v3")
 FOLDER = ".ai"
 RULES = ".ai/rules.md"
 ACTIVE = ".ai/active-context.md"
 ROADMAP = ".ai/roadmap.md"
 ARCHITECTURE = ".ai/architecture.md"
 OLD_STORY = ".ai/story.md"
-STORY = ".ai/story/"
+STORY = decision_file.FOLDER
 STORY_KEEPER = ".ai/story/.gitkeep"
 ARCHIVE = ".ai/archive/"
 DOCS = ".ai/docs/"
@@ -41,6 +44,14 @@ CAPS = {
     Role.ROADMAP: Cap(20_000),
     Role.ARCHITECTURE: Cap(40_000),
     Role.DECISION: Cap(4_000),
+}
+PLACES = {
+    Place.ACTIVE: "the active context, read when work resumes: the present state, and no history",
+    Place.ROADMAP: "the roadmap, read when planning: open work that is not in hand",
+    Place.RULES: "the rules, read before every task: standing conventions and commands",
+    Place.DECISION: "a dated file of its own: a settled choice with its reasons",
+    Place.REFERENCE: "a file that is read on demand: facts and backlog that still hold",
+    Place.ARCHIVE: "the archive, which is only searched: finished work and outdated notes",
 }
 # Never `story-*.md`: Context Bank's own migrate would consume it.
 ARCHIVE_NAMES = {
@@ -132,9 +143,31 @@ def _version(files: Files, roles: dict[str, Role], has_folder: bool) -> str:
     return "v1" if any(_V1_ORDER.search(head) for head in heads) else "v2"
 
 
-RECORDS = (
-    Format("v3", "Context Bank v3", find),
-    Format("v2", "Context Bank v2"),
-    Format("v1", "Context Bank v1"),
-    Format("story", "story.md"),
-)
+def empty_home() -> Location:
+    """Where a new bank goes."""
+    return Location(RECORD.name, FOLDER, {})
+
+
+def may_be_unfinished(bank: Location) -> bool:
+    """Live files without old orders look like v2, but may be a v3 bank that lacks its folder."""
+    return bank.format == "v2"
+
+
+def own_part(bank: Bank, moving: Collection[str]) -> Bank:
+    """What the project's `.ai/` held before an import."""
+    inside = (d for d in bank.documents if d.path.startswith(FOLDER + "/") and d.path not in moving)
+    decisions = tuple(decision for decision in bank.decisions if decision.path)
+    return replace(bank, documents=tuple(inside), decisions=decisions)
+
+
+def write(bank: Bank) -> dict[str, bytes]:
+    """The bank's files. Git keeps no empty folder, and without `story/` a bank is not v3."""
+    files = write_in_place(bank)
+    if not any(path.startswith(STORY) for path in files):
+        files[STORY_KEEPER] = b""
+    return files
+
+
+version = partial(Format, active=lambda _: ACTIVE, log=lambda _: OLD_STORY, is_context_bank=True)
+RECORD = version("v3", "Context Bank v3", find, write=write, is_target=True)
+RECORDS = (RECORD, version("v2", "Context Bank v2"), version("v1", "Context Bank v1"))

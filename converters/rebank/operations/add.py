@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 
 from rebank.formats.decision_file import parse_day
+from rebank.formats.writing import write_in_place
 from rebank.model import Decision, Plan
 from rebank.operations import load as loading
 from rebank.operations.apply import apply, writing
@@ -15,7 +16,6 @@ from rebank.operations.native import with_new_decisions
 from rebank.operations.planning import make_plan, require_whole
 from rebank.operations.read import with_embedded
 from rebank.text.encoding import trim, with_newlines
-from rebank.writers import in_place
 
 _DATE_LINE = re.compile(r"\s*Date: (\d{4}-\d\d-\d\d) *$", re.M)
 _DATED_TITLE = re.compile(r"\[?(\d{4}-\d\d-\d\d)\]?(?: [-–—]|:) +(?=\S)")
@@ -42,7 +42,7 @@ def plan_addition(
     bank = with_new_decisions(
         replace(loaded.bank, decisions=(*loaded.bank.decisions, new)), context
     )
-    plan = make_plan(opened, "add", loaded, bank, in_place.write(bank))
+    plan = make_plan(opened, "add", loaded, bank, write_in_place(bank))
     return replace(plan, decisions=plan.decisions or (new,))
 
 

@@ -167,5 +167,5 @@ def _effective_mode(project: Folder, path: str) -> int:
     mode, folder = mode_of(project, path), project.real(path)
     while folder := folder.rpartition("/")[0]:
         enters = mode_of(project, folder)
-        mode &= 0o700 | 0o070 * bool(enters & 0o010) | 0o007 * bool(enters & 0o001)
+        mode &= 0o700 | (0o070 if enters & 0o010 else 0) | (0o007 if enters & 0o001 else 0)
     return mode

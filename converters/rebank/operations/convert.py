@@ -1,4 +1,4 @@
-"""Joins any reader to any writer, and writes a bank that a program holds."""
+"""Joins any reader to any writer."""
 
 from __future__ import annotations
 
@@ -9,26 +9,27 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from rebank import conservation
+from rebank.context import Context
 from rebank.errors import ConflictError, InputError
-from rebank.formats import cline, discovery, openclaw, v3
+from rebank.formats import cline, export, table, v3
 from rebank.formats.location import Location
+from rebank.formats.record import Format
+from rebank.formats.table import format_of
+from rebank.formats.writing import write_in_place
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations import load as loading
-from rebank.operations.apply import apply, make_folder, privacy_masks, writing
+from rebank.operations import stages
+from rebank.operations.apply import privacy_masks
 from rebank.operations.load import Loaded, Project, Source
-from rebank.operations.migrate import finished, to_v3
-from rebank.operations.native import native_files
 from rebank.operations.planning import make_plan, require_conserved, require_whole
-from rebank.operations.read import find_export, open_bank, open_source, with_embedded
+from rebank.operations.read import find_export, open_source, with_embedded
 from rebank.operations.reformat import reformatted
-from rebank.passes.archive import file_retired, report_caps
+from rebank.passes.archive import file_retired
 from rebank.passes.instructions.contract import add_contract
-from rebank.passes.place import destinations
-from rebank.passes.unpack import unpack_stories
+from rebank.passes.instructions.repoint import repoint_paths
 from rebank.store.project import Folder
-from rebank.writers import WRITERS, export, in_place
 
-FORMATS = (*WRITERS, "json")
+FORMATS = tuple(name for name, record in table.FORMATS.items() if record.write)
 
 
 def plan_conversion(
@@ -48,10 +49,10 @@ def plan_conversion(
     """
     project, location = open_source(source, encoding)
     require_whole(project)
-    plan = _converted(project, location, to, date, date_order, reformat)
+    plan = converted(project, location, to, date, date_order, reformat)
     if found := find_export(source):
         require_conserved({found[0]: _without_copies(found[1])}, plan.before)
-        plan = replace(plan, format="json")
+        plan = replace(plan, format=export.RECORD.name)
     if out is None:
         return replace(plan, root="", before={}, deletes=())
     if project.root and os.path.realpath(out) == project.root:
@@ -60,34 +61,10 @@ def plan_conversion(
         home = os.path.join(project.root, location.folder, "")
         if os.path.join(os.path.realpath(out), "").startswith(home):
             raise InputError(f"{os.fspath(out)}: --out is inside the source bank. Choose another.")
-    return _into(out, replace(plan, masks=privacy_masks(plan)) if plan.root else plan, {})
+    return into(out, replace(plan, masks=privacy_masks(plan)) if plan.root else plan, {})
 
 
-def render(bank: Bank, format: str | None = None) -> dict[str, bytes]:
-    """A bank's files in its own format, or in v3, cline, story or json. Nothing is written."""
-    files = native_files(bank)
-    if format in (None, bank.format):
-        return files
-    return dict(_converted(*open_bank(bank, files), format or "", None, None, False).writes)
-
-
-def write(bank: Bank, directory: str | os.PathLike[str], format: str | None = None) -> None:
-    """Write a bank into a project's folder, wholly or not at all. `undo` takes it back.
-
-    A file is replaced only if it still holds what the bank was read from. None is deleted.
-    """
-    files = render(bank, format)
-    read_from = {d.path: d.origin.data for d in bank.documents if d.origin}
-    read_from |= {d.path: d.origin.data for d in bank.decisions if d.path and d.origin}
-    above, name = os.path.split(os.path.realpath(directory))
-    if name == bank.folder and any(os.path.exists(os.path.join(above, path)) for path in files):
-        raise InputError(f"{directory}: this is a bank's own folder. Give the project's folder.")
-    make_folder(directory)
-    with writing(directory):
-        apply(_into(directory, Plan("", "write", bank.format, {}, files), read_from))
-
-
-def _converted(
+def converted(
     project: Project,
     location: Location,
     to: str,
@@ -95,61 +72,60 @@ def _converted(
     date_order: str | None,
     reformat: bool,
 ) -> Plan:
-    if to not in FORMATS:
+    """The checked plan whose `writes` are a bank in the format `to`."""
+    target = table.FORMATS.get(to)
+    if target is None or target.write is None:
         raise InputError(f"The format {to!r} cannot be written. Use one of {', '.join(FORMATS)}.")
     loaded = loading.load(project, [location])
-    if to == "json":
+    if target.is_export:
         bank = with_embedded(project, loaded, date_order)
-        files = halfway = export.write(bank)
+        files = halfway = target.write(bank)
     else:
-        bank = _at_v3_paths(project, loaded, to, date, date_order)
-        files, halfway = WRITERS[to](bank), _one_file_each(bank)
+        bank, context = _at_v3_paths(project, loaded, date, date_order)
+        if target.is_target:
+            bank = stages.finished(add_contract(bank, context, False), context, was_compacted=False)
+        else:
+            bank = file_retired(bank, context)  # Only v3 cuts a long decision into parts.
+        files, halfway = target.write(bank), _one_file_each(bank)
         # The check knows an entry that becomes a file, and the reverse, so it runs for each step.
         require_conserved(halfway, files)
     if reformat:
         files = reformatted(files, {}, project.config)
     plan = make_plan(project, "convert", loaded, bank, halfway)
     lines = conservation.count_lines(plan.before, project.encoding)
-    new = tuple(d for d in bank.decisions if to == "v3")
+    new = bank.decisions if target.is_target else ()
     return replace(plan, writes=files, deletes=(), lines_checked=lines, decisions=new)
 
 
 def _at_v3_paths(
-    project: Project, loaded: Loaded, to: str, date: datetime.date | None, date_order: str | None
-) -> Bank:
-    bank = unpack_stories(loaded.bank)
-    if bank.format in discovery.IN_PLACE:
-        bank = replace(bank, documents=tuple(_in_v3_role(d, bank.format) for d in bank.documents))
+    project: Project, loaded: Loaded, date: datetime.date | None, date_order: str | None
+) -> tuple[Bank, Context]:
+    bank, record = loaded.bank, format_of(loaded.bank)
+    if record.resident:
+        bank = replace(bank, documents=tuple(_in_v3_role(d, record) for d in bank.documents))
+    context = loading.make_context(project, loaded, date, date_order)
+    elsewhere = {path for path in context.known if not path.startswith(v3.STORY)}
+    context = replace(context, known=elsewhere | set(loaded.snapshot.files), untouchable=())
     incoming = () if bank.folder == v3.FOLDER else loaded.snapshot.files
-    context = loading.make_context(
-        project, Loaded(bank, loaded.snapshot), date, date_order, destinations(bank, incoming)
+    bank, context = stages.unpacked(
+        project, bank, replace(context, was_v3=record.is_target), incoming
     )
-    context = replace(context, untouchable=(), was_v3=bank.format == "v3")
-    if bank.format == openclaw.FORMAT:
+    if record.is_workspace:
         from rebank.passes.openclaw.decisions import lift_marked
 
         bank = lift_marked(bank, context)
-    bank = to_v3(project, bank, context, keeps_cline=False, is_repeat=False)
-    if to != "v3":
-        return file_retired(bank, context)  # A log has no cap, so no decision is cut into parts.
-    context = replace(
-        context, known={path for path in context.known if not path.startswith(v3.STORY)}
-    )
-    return report_caps(
-        finished(add_contract(bank, context, False), context), context, was_compacted=False
-    )
+    return repoint_paths(stages.at_v3_paths(project, bank, context), context), context
 
 
 def _one_file_each(bank: Bank) -> dict[str, bytes]:
     named = (replace(d, path=d.path or f"{v3.STORY}#{n}.md") for n, d in enumerate(bank.decisions))
-    return in_place.write(replace(bank, decisions=tuple(named)))
+    return write_in_place(replace(bank, decisions=tuple(named)))
 
 
-def _in_v3_role(document: Document, source_format: str) -> Document:
+def _in_v3_role(document: Document, source: Format) -> Document:
     """A workspace's MEMORY.md is today's state. Other resident memory is always read, as rules."""
     if document.role is Role.MEMORY:
-        is_state = source_format == openclaw.FORMAT
-        return replace(document, role=Role.ACTIVE if is_state else Role.RULES)
+        return replace(document, role=Role.ACTIVE if source.is_workspace else Role.RULES)
     return document if document.role is Role.ARCHIVE else replace(document, role=Role.REFERENCE)
 
 
@@ -160,7 +136,7 @@ def _without_copies(data: bytes) -> bytes:
     return json.dumps(content).encode()
 
 
-def _into(out: str | os.PathLike[str], plan: Plan, replaceable: Mapping[str, bytes]) -> Plan:
+def into(out: str | os.PathLike[str], plan: Plan, replaceable: Mapping[str, bytes]) -> Plan:
     """A plan for the files that a folder lacks, or holds in their replaceable form."""
     root = os.path.realpath(out)
     before: dict[str, bytes] = {}

@@ -16,12 +16,12 @@ from rebank.checks.sizes import measure
 from rebank.checks.subject import FileSize, Subject
 from rebank.config import CONFIG_FILE
 from rebank.errors import InputError
-from rebank.formats import discovery, indexed, loading, openclaw
+from rebank.formats import loading
+from rebank.formats.reading import read_text
+from rebank.formats.table import format_of
 from rebank.model import Bank, Role, Snapshot, Tier
 from rebank.operations.load import Project, Source, main_bank, open_project
 from rebank.operations.reports import Report, report
-from rebank.readers import READERS
-from rebank.readers.files import read_text
 from rebank.store.project import PRIVATE, Folder
 from rebank.store.worktree import Worktree
 from rebank.text.caps import estimate_tokens
@@ -98,11 +98,11 @@ def diagnose(
     order = list(CODES)
     kept.sort(key=lambda f: (SEVERITIES.index(f.severity), order.index(f.code), f.path, f.line))
     workspace = None
-    if subject.bank.format == openclaw.FORMAT:
+    if format_of(subject.bank).is_workspace:
         from rebank.checks.workspace import measure_workspace
 
         workspace = measure_workspace(subject)
-    if subject.bank.format in discovery.IN_PLACE:
+    if format_of(subject.bank).resident:
         loaded = [file.text for file in subject.starts[0].files]
     else:
         loaded = [subject.texts[path] for path in _hot(subject.bank)]
@@ -190,12 +190,12 @@ def _subject(project: Project, reader: _Reader, today: datetime.date) -> Subject
     bank = Bank("")
     if location:
         # Most of a bank is archive and docs, of which most rules need only the text.
-        is_whole = project.config.tiers or location.format == indexed.FORMAT
+        is_whole = project.config.tiers or format_of(location).is_index
         skipped = () if is_whole else (Role.ARCHIVE, Role.REFERENCE)
         readable = {p: r for p, r in location.files.items() if p in texts and r not in skipped}
         snapshot = Snapshot(reader.data, encoding=project.encoding)
-        bank = READERS[location.format](snapshot, location._replace(files=readable))
-    if location and location.format in discovery.IN_PLACE:
+        bank = format_of(location).read(snapshot, location._replace(files=readable))
+    if location and format_of(location).resident:
         starts = [loading.resident_start(location, reader.read, project.config, today)]
     else:
         starts = list(loading.coding_starts(project.files.paths, reader.read, location, _hot(bank)))

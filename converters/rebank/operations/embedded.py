@@ -5,20 +5,22 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rebank.context import Context
-from rebank.formats import openclaw, v3
+from rebank.formats import v3
+from rebank.formats.table import format_of
 from rebank.model import Bank, Decision, Role
-from rebank.operations.compact import with_decisions_lifted
 from rebank.operations.load import Project
+from rebank.operations.stages import with_decisions_lifted
 from rebank.passes.unpack import unpack_stories
 
 
 def embedded_decisions(project: Project, bank: Bank, context: Context) -> tuple[Decision, ...]:
     """Those that a migration would give a file. The documents are not changed."""
     bare = unpack_stories(replace(bank, decisions=()))
-    if bank.format == openclaw.FORMAT:
+    if format_of(bank).is_workspace:
         from rebank.passes.openclaw.decisions import lift_marked
 
         return lift_marked(bare, context).decisions
-    roles = [Role.STORY] if bank.format in ("v3", "story") else [Role.STORY, *v3.PATHS]
+    is_lifted = format_of(bank).is_target or format_of(bank).is_log
+    roles = [Role.STORY, Role.RECORD, *(() if is_lifted else v3.PATHS)]
     paths = [d.path for d in bare.documents if d.role in roles and d.path != v3.RULES]
     return with_decisions_lifted(project, bare, context, paths).decisions

@@ -13,11 +13,11 @@ from rebank.checks.sizes import measure
 from rebank.checks.subject import Subject
 from rebank.formats.limits import cap_of
 from rebank.formats.location import Location
+from rebank.formats.reading import read_text
 from rebank.model import Bank, Role, Snapshot
 from rebank.operations import hook_messages
 from rebank.operations.hook_input import Edit
 from rebank.operations.load import Project, open_project
-from rebank.readers.files import read_text
 from rebank.store.worktree import Worktree
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rebank.checks.findings import CODES, Finding
-from rebank.formats import cline, discovery
+from rebank.formats.table import format_of
 from rebank.text.secrets import find_secrets, hide, mark_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def quoted(path: str, *texts: str) -> str:
 def summary(diagnosis: Diagnosis) -> list[str]:
     """A line for each of the worst kinds of finding. Remarks of severity `info` are left out."""
     # A bank that has not been migrated lacks these by nature, and a finding of its own says so.
-    implied = ("missing-rules", "missing-agents") if diagnosis.format in cline.FORMATS else ()
+    implied = ("missing-rules", "missing-agents") if format_of(diagnosis).is_read_whole else ()
     kinds: dict[str, list[Finding]] = {}
     for finding in diagnosis.findings:
         if finding.severity != "info" and finding.code not in implied:
@@ -40,7 +40,7 @@ def summary(diagnosis: Diagnosis) -> list[str]:
     if not kinds or not diagnosis.format:
         return []
     codes = sorted(kinds, key=lambda code: code != "credential")
-    lines = [f"rebank checked this project's memory ({discovery.FORMAT_NAMES[diagnosis.format]}):"]
+    lines = [f"rebank checked this project's memory ({format_of(diagnosis).title}):"]
     for code in codes[:_KINDS_SHOWN]:
         first, *others = kinds[code]
         place = quoted(first.path) + (f", line {first.line}" if code == "credential" else "")

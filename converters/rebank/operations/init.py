@@ -5,8 +5,10 @@ from __future__ import annotations
 from rebank.agents import files as agents
 from rebank.edits import appended
 from rebank.errors import InputError
-from rebank.formats import discovery, openclaw, sectioned, v3, wording
+from rebank.formats import openclaw, sectioned, v3, wording
 from rebank.formats.location import Location
+from rebank.formats.table import FORMATS, format_of
+from rebank.formats.writing import write_in_place
 from rebank.model import Bank, Plan
 from rebank.operations import load as loading
 from rebank.operations.load import Loaded, Project, Source
@@ -14,10 +16,8 @@ from rebank.operations.planning import make_plan, require_whole
 from rebank.passes.instructions.contract import add_contract
 from rebank.passes.instructions.pointer_files import add_pointer_files
 from rebank.passes.openclaw.start import add_tiers
-from rebank.writers import in_place
-from rebank.writers import v3 as v3_writer
 
-LAYOUTS = ("v3", openclaw.FORMAT)
+LAYOUTS = (v3.RECORD.name, openclaw.RECORD.name)
 _BESIDE = f"To start an empty bank beside it, make the folder {v3.STORY} and run this again."
 
 
@@ -34,11 +34,12 @@ def plan_init(
     """
     if layout not in LAYOUTS:
         raise InputError(f"The layout {layout!r} is unknown. Use {' or '.join(LAYOUTS)}.")
-    if legacy_pointers and layout != "v3":
+    is_workspace = FORMATS[layout].is_workspace
+    if legacy_pointers and is_workspace:
         raise InputError("--legacy-pointers lead to a v3 bank. Leave it out for this layout.")
     opened = loading.open_project(project, encoding)
     require_whole(opened)
-    loaded, bank, files = _v3(opened, legacy_pointers) if layout == "v3" else _workspace(opened)
+    loaded, bank, files = _workspace(opened) if is_workspace else _v3(opened, legacy_pointers)
     plan = make_plan(opened, "init", loaded, bank, files)
     for path in plan.writes:
         _require_room(opened, path)
@@ -46,7 +47,7 @@ def plan_init(
 
 
 def _v3(project: Project, legacy_pointers: bool) -> tuple[Loaded, Bank, dict[str, bytes]]:
-    own = Location("v3", v3.FOLDER, v3.roles_in(project.files.paths))
+    own = v3.empty_home()._replace(files=v3.roles_in(project.files.paths))
     loaded = loading.load(project, [own], project.instruction_files)
     _require_no_other(project, loaded.bank)
     context = loading.make_context(project, loaded)
@@ -59,24 +60,24 @@ def _v3(project: Project, legacy_pointers: bool) -> tuple[Loaded, Bank, dict[str
     # A project that has its contract has had its agents pointed at it too.
     is_set_up = context.was_v3 and agents.AGENTS in context.known
     bank = add_contract(bank, context, every_agent=not is_set_up)
-    return loaded, bank, v3_writer.write(bank)
+    return loaded, bank, v3.write(bank)
 
 
 def _require_no_other(project: Project, bank: Bank) -> None:
     """An empty `.ai/` would hide the memory that a project has."""
     home = project.home
-    if home and home.format == "v3":
+    if home and format_of(home).is_target:
         return
     # Live files alone look like v2, unless something speaks of its story.
     has_story = any(d.path == v3.OLD_STORY or v3.OLD_STORY in d.text for d in bank.documents)
     for other in project.banks:
-        found = f"{other.folder or '.'}: found {discovery.FORMAT_NAMES[other.format]}"
+        found = f"{other.folder or '.'}: found {format_of(other).title}"
         if other is home:
-            if has_story or other.format != "v2":
+            if has_story or not v3.may_be_unfinished(other):
                 raise InputError(f"{found}. `rebank migrate` brings it to v3.")
-        elif other.format not in discovery.IN_PLACE:
+        elif not format_of(other).resident:
             raise InputError(f"{found}. `rebank migrate` moves it to v3. {_BESIDE}")
-        elif other.format == openclaw.FORMAT:
+        elif format_of(other).is_workspace:
             raise InputError(
                 f"{found}. Complete it with `rebank init --layout openclaw`, or copy it with "
                 f"`rebank convert --to v3`. {_BESIDE}"
@@ -86,28 +87,26 @@ def _require_no_other(project: Project, bank: Bank) -> None:
 
 
 def _workspace(project: Project) -> tuple[Loaded, Bank, dict[str, bytes]]:
-    is_workspace = any(bank.format == openclaw.FORMAT for bank in project.banks)
+    is_workspace = any(format_of(bank).is_workspace for bank in project.banks)
     for other in () if is_workspace else project.banks:
         if not _is_plain_memory(project, other):
-            cure = "tidy" if other.format in discovery.IN_PLACE else "migrate"
+            cure = "tidy" if format_of(other).resident else "migrate"
             raise InputError(
-                f"{other.folder or '.'}: found {discovery.FORMAT_NAMES[other.format]}. Keep it "
+                f"{other.folder or '.'}: found {format_of(other).title}. Keep it "
                 f"with `rebank {cure}`, or start the workspace in another folder."
             )
     roles = ((path, openclaw.role_of(path)) for path in sorted(project.files.paths))
     location = Location(openclaw.FORMAT, "", {path: role for path, role in roles if role})
     loaded = loading.load(project, [location])
     bank = add_tiers(loaded.bank, loading.make_context(project, loaded))
-    return loaded, bank, in_place.write(bank)
+    return loaded, bank, write_in_place(bank)
 
 
 def _is_plain_memory(project: Project, bank: Location) -> bool:
     """A `MEMORY.md` that stands alone, with no system's marks, is the start of a workspace."""
-    if bank.format not in sectioned.FORMATS or bank.format == "pi" or bank.folder:
+    if not format_of(bank).is_sectioned or bank.folder or openclaw.MEMORY not in bank.files:
         return False
-    return openclaw.MEMORY in bank.files and b"\n\xc2\xa7" not in project.files.read(
-        openclaw.MEMORY
-    )
+    return not sectioned.has_marks(bank, project.files)
 
 
 def _require_room(project: Project, path: str) -> None:

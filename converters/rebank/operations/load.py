@@ -13,11 +13,11 @@ from rebank.agents import files as agents
 from rebank.config import DATE_ORDERS, Config
 from rebank.context import Context
 from rebank.errors import InputError, NoBankError
-from rebank.formats import cline, discovery, openclaw, v3
+from rebank.formats import cline, discovery, v3
 from rebank.formats.location import Location
+from rebank.formats.reading import read_document
+from rebank.formats.table import format_of
 from rebank.model import Bank, Files, Role, Snapshot
-from rebank.readers import READERS
-from rebank.readers.files import read_document
 from rebank.store.config_file import load_config
 from rebank.store.project import Folder, Memory
 from rebank.store.snapshot import mentioning, take_snapshot, unreadable
@@ -113,8 +113,8 @@ def main_bank(project: Project) -> Location:
     """The bank that a command works on: `.ai/`, else a workspace, else the best of the rest."""
     if not project.banks:
         raise no_bank(project)
-    workspaces = [bank for bank in project.banks if bank.format == openclaw.FORMAT]
-    coding = [bank for bank in project.banks if bank.format not in discovery.IN_PLACE]
+    workspaces = [bank for bank in project.banks if format_of(bank).is_workspace]
+    coding = [bank for bank in project.banks if not format_of(bank).resident]
     return project.home or choose_foreign(project, workspaces or coding or project.banks)
 
 
@@ -129,10 +129,10 @@ def load(
     needed = {path for location in locations for path in location.files}
     needed |= others.keys() & {agents.AGENTS}
     snapshot, notes = take_snapshot(project.files, needed, others, project.encoding)
-    bank = Bank("v3")
+    bank = Bank(v3.RECORD.name)
     for location in locations:
         roles = {path: role for path, role in location.files.items() if path in snapshot.files}
-        part = READERS[location.format](snapshot, location._replace(files=roles))
+        part = format_of(location).read(snapshot, location._replace(files=roles))
         documents, decisions = bank.documents + part.documents, bank.decisions + part.decisions
         bank = replace(part, documents=documents, decisions=decisions)
     documents, files, aliases = bank.documents, dict(snapshot.files), set(snapshot.aliases)
@@ -174,7 +174,6 @@ def make_context(
     texts = (document.text for document in loaded.bank.documents if document.role not in outside)
     new_paths = [path.rstrip("/") for path in (moves or {}).values()]
     own_paths = [document.path for document in loaded.bank.documents]
-    home = project.home
     return Context(
         project.config,
         as_day(date) or datetime.date.today(),
@@ -182,5 +181,5 @@ def make_context(
         with_folders([*project.files.paths, *own_paths, *new_paths, *v3.PATHS.values()]),
         loaded.snapshot.aliases,
         moves or {},
-        was_v3=bool(home and home.format == "v3"),
+        was_v3=format_of(project.home).is_target,
     )

@@ -3,42 +3,42 @@
 from __future__ import annotations
 
 import datetime
-import posixpath
 from dataclasses import replace
 
 from rebank.config import Config
 from rebank.context import Context
 from rebank.edits import appended, with_document
 from rebank.errors import InputError
-from rebank.formats import cline, decision_file, discovery, v3
+from rebank.formats import archived_entries, decision_file, v3
+from rebank.formats.reading import unresolved_merge
+from rebank.formats.table import format_of
+from rebank.formats.writing import write_in_place
 from rebank.model import Bank, DateSource, Decision, Role
 from rebank.operations.embedded import embedded_decisions
 from rebank.operations.load import Project
 from rebank.passes.archive import file_retired
 from rebank.passes.decisions.naming import name_decisions
-from rebank.readers.files import unresolved_merge
 from rebank.store.project import Memory, is_plain_path
 from rebank.text.dates import as_day
 from rebank.text.encoding import original_text, split_lines, trim, with_newlines
 from rebank.text.outline import with_text
-from rebank.writers import in_place
 
 
 def native_files(bank: Bank, context: Context | None = None) -> dict[str, bytes]:
     """What is unchanged keeps its bytes. A new decision gets a file, or goes to the log's end."""
-    if bank.format not in discovery.FORMAT_NAMES or bank.format == "json":
+    if not format_of(bank).name or format_of(bank).is_export:
         raise InputError(f"The bank's format {bank.format!r} is unknown. Use v3 for a new bank.")
     context = context or Context(Config(), datetime.date.today())
     _require_named_dates(bank)
     bank = with_new_decisions(_with_edited_entries(bank, context), context)
     paths = [d.path for d in bank.documents] + [d.path for d in bank.decisions if d.path]
-    files = in_place.write(bank)
+    files = write_in_place(bank)
     if len(files) < len(paths):
         raise InputError(f"{next(p for p in paths if paths.count(p) > 1)}: the bank has it twice.")
     for path in files:
         if not is_plain_path(path):
             raise InputError(f"{path}: not a path inside a project.")
-    if bank.format == "v3" and not any(path.startswith(v3.STORY) for path in files):
+    if format_of(bank).is_target and not any(path.startswith(v3.STORY) for path in files):
         files[v3.STORY_KEEPER] = b""
     return files
 
@@ -49,17 +49,30 @@ def with_new_decisions(bank: Bank, context: Context) -> Bank:
     new = [decision for decision in bank.decisions if not decision.path]
     if not new:
         return bank
-    if bank.format == "v3":
+    if format_of(bank).is_target:
         return file_retired(name_decisions(bank, context), context)
-    if bank.format in discovery.IN_PLACE:
-        name = discovery.FORMAT_NAMES[bank.format]
-        raise InputError(f"{name} has no place for a decision. Use `rebank remember`.")
+    record = format_of(bank)
+    if record.log is None:
+        cure = "Use `rebank remember`." if record.resident else "Write it as v3."
+        raise InputError(f"{record.title} has no place for a decision. {cure}")
     logs = [d.path for d in bank.documents if d.role is Role.STORY and v3.ARCHIVE not in d.path]
-    default = posixpath.join(bank.folder or cline.FOLDER, cline.NAMES[Role.STORY])
-    path = logs[0] if logs else default if bank.format in cline.FORMATS else v3.OLD_STORY
+    path = logs[0] if logs else record.log(bank.folder)
     entries = "\n".join(map(decision_file.render_entry, new))
     bank = replace(bank, decisions=tuple(d for d in bank.decisions if d.path))
     return appended(bank, path, Role.STORY, "# Decision log", entries)
+
+
+def archive_file(bank: Bank, context: Context) -> str:
+    """This month's file for the text that a program takes out of a bank."""
+    record = format_of(bank)
+    folder = bank.folder or (v3.FOLDER if record.is_context_bank and not record.is_log else "")
+    return archived_entries.month_path(record.archive(folder, context.config), context.today)
+
+
+def with_archived(bank: Bank, context: Context, path: str, text: str) -> Bank:
+    """A bank whose archive holds some text that left the file at `path`."""
+    entry = archived_entries.render(f"From `{path}`", f"Taken out on {context.today}.", text)
+    return appended(bank, archive_file(bank, context), Role.ARCHIVE, archived_entries.TITLE, entry)
 
 
 def _require_named_dates(bank: Bank) -> None:
@@ -92,7 +105,7 @@ def _tidied(decision: Decision) -> Decision:
 
 
 def _with_edited_entries(bank: Bank, context: Context) -> Bank:
-    """Leave only decisions that no document holds. An edited entry's old lines are cut out."""
+    """Leave only decisions that no document holds. An edited entry's old lines are archived."""
     as_read = tuple(
         with_text(d, original_text(d.origin)) if d.origin else d for d in bank.documents
     )
@@ -102,16 +115,18 @@ def _with_edited_entries(bank: Bank, context: Context) -> Bank:
     same = {old.span for old in found if _is_same(old, listed.get(old.span))}
     # A document that a program built lists no decisions, and so has removed none.
     was_read = {document.path for document in bank.documents if document.origin}
-    gone = [old.span for old in found if old.span and old.span not in same]
-    for path in {span.path for span in gone if span in listed or span.path in was_read}:
+    changed = [old.span for old in found if old.span and old.span not in same]
+    for path in sorted({s.path for s in changed if s in listed or s.path in was_read}):
         document = bank.document(path)
         if document is None:
             continue
         if document not in as_read:
             raise InputError(f"{path}: both its text and its decisions were changed. Change one.")
-        cut = {n for span in gone if span.path == path for n in range(span.start, span.end + 1)}
-        lines = (line for n, line in enumerate(split_lines(document.text), 1) if n not in cut)
-        bank = with_document(bank, with_text(document, "".join(lines)))
+        cut = {n for span in changed if span.path == path for n in range(span.start, span.end + 1)}
+        lines = list(enumerate(split_lines(document.text), 1))
+        kept = "".join(line for number, line in lines if number not in cut)
+        bank = with_document(bank, with_text(document, kept))
+        bank = with_archived(bank, context, path, "".join(x for n, x in lines if n in cut))
     rest = (d for d in bank.decisions if d.path or d.span is None or d.span not in same)
     return replace(bank, decisions=tuple(rest))
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 
 from rebank import conservation
 from rebank.errors import ConflictError, ConservationError
+from rebank.formats.limits import review_terms
 from rebank.model import Bank, MissingLine, Plan, Role, Tier
 from rebank.operations.load import Loaded, Project
 from rebank.store.recovery import interruptions
@@ -43,6 +44,7 @@ def make_plan(
         notes=(*result.notes, *broken_links(project.files, deletes)),
         placements=result.placements,
         judged=result.judged,
+        review=review_terms(result, project.config),
         decisions=tuple(d for d in result.decisions if d.path in writes and d.path not in before),
         tokens_before=loaded_tokens(loaded.bank),
         tokens_after=loaded_tokens(result),
@@ -79,4 +81,4 @@ def loaded_tokens(bank: Bank) -> int:
 def _describe(missing: list[MissingLine]) -> str:
     lines = [f"  {line.path}:{line.line}: {line.text[:100]}" for line in missing[:_LINES_SHOWN]]
     more = len(missing) - len(lines)
-    return "\n".join(lines + [f"  and {more} more"] * bool(more))
+    return "\n".join([*lines, f"  and {more} more"] if more else lines)

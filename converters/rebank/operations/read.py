@@ -3,30 +3,31 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Mapping
 from dataclasses import replace
 
 from rebank.config import Config
 from rebank.edits import with_notes
 from rebank.errors import NoBankError
-from rebank.formats import cline, discovery, v3
+from rebank.formats import cline, discovery, export, v3
+from rebank.formats.archive_folder import holds_entries
 from rebank.formats.location import Location
+from rebank.formats.table import FORMATS, format_of
 from rebank.model import Bank, Role
 from rebank.operations import load as loading
 from rebank.operations.embedded import embedded_decisions
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.native import native_files
-from rebank.readers import export
 from rebank.store.project import Folder, Memory
 from rebank.store.recovery import interruptions
 from rebank.text.paths import is_markdown
-from rebank.writers.export import NAME as EXPORT_NAME
 
 
 def detect(source: Source) -> str | None:
     """The format of the bank that `read` would read, or None if there is none."""
     if find_export(source):
-        return "json"
+        return export.RECORD.name
     try:
         return open_source(source, None)[1].format
     except NoBankError:
@@ -55,7 +56,7 @@ def with_embedded(project: Project, loaded: Loaded, date_order: str | None) -> B
 def open_source(source: Source, encoding: str | None) -> tuple[Project, Location]:
     """The project and the bank that a source means."""
     if found := find_export(source):
-        bank = export.read(*found)
+        bank = export.read(*found, FORMATS)
         return open_bank(bank, native_files(bank))
     if not isinstance(source, (str, os.PathLike)):
         project = loading.open_project(source, encoding)
@@ -65,14 +66,24 @@ def open_source(source: Source, encoding: str | None) -> tuple[Project, Location
         project = loading.open_project({name: Folder(folder).read(name)}, encoding)
         return project, v3.lone_story(name)
     project = loading.open_project(source, encoding)
-    is_at_top = all(
-        bank.folder == "" and bank.format not in discovery.IN_PLACE for bank in project.banks
-    )
+    is_at_top = all(bank.folder == "" and not format_of(bank).resident for bank in project.banks)
     if name == v3.FOLDER or (cline.is_dedicated(name) and is_at_top):
         files = project.files
         inside = {f"{name}/{p}": files.read(p) for p in files.paths if is_markdown(p)}
         project = loading.open_project(inside, encoding)
+    elif not project.banks and (own := _own_folder(project, folder, name)):
+        return own
     return project, loading.main_bank(project)
+
+
+def _own_folder(project: Project, above: str, name: str) -> tuple[Project, Location] | None:
+    """A bank that is taken only when it is named, from its own folder."""
+    folder = posixpath.join(os.path.basename(above), name)
+    paths = [path for path in project.files.paths if is_markdown(path)]
+    if bank := discovery.known_bank_at(folder, Memory({f"{folder}/{p}": b"" for p in paths})):
+        files = {path: project.files.read(path.removeprefix(folder + "/")) for path in bank.files}
+        return replace(project, files=Memory(files), banks=[bank]), bank
+    return None
 
 
 def open_bank(bank: Bank, files: Mapping[str, bytes]) -> tuple[Project, Location]:
@@ -80,8 +91,11 @@ def open_bank(bank: Bank, files: Mapping[str, bytes]) -> tuple[Project, Location
     roles = dict.fromkeys(filter(is_markdown, files), Role.DECISION)
     roles |= {path: v3.role_of(path) for path in roles if path.startswith(v3.FOLDER + "/")}
     roles |= {path: Role.STORY for path in roles if cline.name_key(path) == "decisionlog"}
+    roles |= dict.fromkeys(filter(holds_entries, roles), Role.ARCHIVE)
     roles |= {document.path: document.role for document in bank.documents}
-    folder = bank.folder or (v3.FOLDER if bank.format in v3.FORMATS else "")
+    folder = bank.folder or (
+        v3.FOLDER if format_of(bank).is_context_bank and not format_of(bank).is_log else ""
+    )
     location = Location(bank.format, folder, roles)
     return Project(Memory(files), Config(), [location]), location
 
@@ -93,9 +107,9 @@ def find_export(source: Source) -> tuple[str, bytes] | None:
     elif os.path.isfile(source):
         folder, name = os.path.split(os.path.abspath(source))
         return (name, Folder(folder).read(name)) if name.lower().endswith(".json") else None
-    elif os.path.isfile(os.path.join(source, EXPORT_NAME)):
+    elif os.path.isfile(os.path.join(source, export.NAME)):
         files = Folder(source)
     else:
         return None
-    is_alone = EXPORT_NAME in files.paths and not discovery.find_banks(files)
-    return (EXPORT_NAME, files.read(EXPORT_NAME)) if is_alone else None
+    is_alone = export.NAME in files.paths and not discovery.find_banks(files)
+    return (export.NAME, files.read(export.NAME)) if is_alone else None

@@ -9,7 +9,7 @@ from rebank import conservation
 from rebank.config import Config
 from rebank.formats import v3
 from rebank.text.paths import is_markdown
-from rebank.writers.reformat import reformat
+from rebank.text.reformat import reformat
 
 # Admonitions and math, where indentation means more than mdformat knows.
 _EXTENSION = re.compile(rb"^[ \t]*(?:!!! |\?\?\?\+? |:::|\$\$)", re.M)

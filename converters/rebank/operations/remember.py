@@ -8,9 +8,9 @@ import posixpath
 from dataclasses import asdict, dataclass, replace
 
 from rebank.errors import InputError, WriteError
-from rebank.formats import cline, indexed, openclaw, sectioned, sizes, v3, wording
-from rebank.formats.entries import Entry, Shape, counted, entries_of, live_documents
+from rebank.formats import indexed, openclaw, sectioned, sizes, v3, wording
 from rebank.formats.sizes import Usage
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Plan, Role
 from rebank.operations.apply import apply
 from rebank.operations.load import Source
@@ -19,6 +19,7 @@ from rebank.operations.tidy_memory import Opened, guarding, open_memory
 from rebank.operations.tidy_plans import archived_names
 from rebank.passes import remember as writing
 from rebank.passes.remember_topic import Lookup, look_up
+from rebank.readers.entries import Entry, Shape, counted, entries_of, live_documents
 from rebank.text.outline import make_document
 
 _MOST_SHOWN = 10
@@ -92,7 +93,7 @@ def plan_remember(
     elif entry and bank.document(entry.path):
         name = entry.title if topic == entry.place else topic
         action, result = "replaced", writing.replaced(bank, context, entry, name, text)
-    elif bank.format == indexed.FORMAT:
+    elif format_of(bank).is_index:
         is_free = entry and entry.path not in context.known and _is_beside_index(bank, entry.path)
         if entry and not is_free:
             raise InputError(f"{entry.path}: not a topic file beside the index. Edit it by hand.")
@@ -164,7 +165,7 @@ def _chosen(found: Lookup, entries: list[Entry], topic: str, text: str, new: boo
         raise UnclearTopicError(
             f"It is unclear which entry {topic!r} means. Nothing was written. It may be:\n"
             + "".join(f"  {entry.place}  {entry.title}\n" for entry in shown)
-            + f"  and {more} more\n" * bool(more)
+            + (f"  and {more} more\n" if more else "")
             + f"Give one of these places as TOPIC to replace it, or {other}.",
             shown,
         )
@@ -191,7 +192,7 @@ def _require_room(opened: Opened, result: Bank) -> None:
     largest = sorted(map(_summary, inside), key=lambda entry: -entry.bytes)[:_LARGEST_SHOWN]
     lines = [f"{usage.what} would go from {old:,} to {usage}." for old, usage in passed]
     lines.append("Nothing was written, and nothing was evicted.")
-    lines += ["The largest entries:"] * bool(largest)
+    lines += ["The largest entries:"] if largest else []
     lines += [f"  {e.bytes:>6,} bytes  {e.place}  {e.title}" for e in largest]
     if all("cold" in usage.what.split() for _, usage in passed):
         lines.append("The archive only grows. Raise `tiers.cold`, or move old archives away.")
@@ -203,7 +204,7 @@ def _require_room(opened: Opened, result: Bank) -> None:
 def _named_file(opened: Opened, file: str) -> Document:
     """A file of the bank, by its path or its name. A missing resident file may be begun."""
     bank = opened.bank
-    if bank.format == indexed.FORMAT:
+    if format_of(bank).is_index:
         raise InputError("--file: indexed memory has one file for each topic. Give only the topic.")
     name = posixpath.normpath(file.replace("\\", "/"))
     writable = [d for d in bank.documents if d.role is not Role.ARCHIVE]
@@ -211,7 +212,7 @@ def _named_file(opened: Opened, file: str) -> Document:
         if found := next((d for d in writable if d.path == path), None):
             return found
     path = posixpath.join(bank.folder, posixpath.basename(name))
-    is_resident = bank.format in sectioned.FORMATS and posixpath.basename(name) in sectioned.FILES
+    is_resident = format_of(bank).is_sectioned and posixpath.basename(name) in sectioned.FILES
     if (
         is_resident
         and name in (path, posixpath.basename(path))
@@ -225,12 +226,12 @@ def _named_file(opened: Opened, file: str) -> Document:
 def _default_file(opened: Opened) -> Document:
     """MEMORY.md, or the file of current work."""
     bank = opened.bank
-    is_resident = bank.format == openclaw.FORMAT or bank.format in sectioned.FORMATS
+    is_resident = format_of(bank).is_workspace or format_of(bank).is_sectioned
     if is_resident:
         path = posixpath.join(bank.folder, openclaw.MEMORY)
         return bank.document(path) or make_document(path, Role.MEMORY, "")
     if found := next((d for d in bank.documents if d.role is Role.ACTIVE), None):
         return found
-    name = "context.md" if bank.format == "kilo" else cline.NAMES[Role.ACTIVE]
-    path = v3.ACTIVE if bank.format in v3.FORMATS else posixpath.join(bank.folder, name)
+    active = format_of(bank).active
+    path = active(bank.folder) if active else v3.ACTIVE
     return make_document(path, Role.ACTIVE, wording.TITLES[Role.ACTIVE] + "\n")

@@ -30,6 +30,7 @@ def plan_report(plan: Plan, status: str) -> Report:
         deleted=sorted(plan.deletes),
         decisions=[decision_summary(decision) for decision in plan.decisions],
         notes=[asdict(note) for note in plan.notes],
+        close_calls=plan.close_calls,
         placements=[asdict(placement) for placement in plan.placements],
     )
 

@@ -28,7 +28,7 @@ class ArchivedEntry:
 def list_archived(project: Source, *, encoding: str | None = None) -> list[ArchivedEntry]:
     """The entries that `tidy` and `remember` archived, oldest first."""
     return [
-        ArchivedEntry(item.record.name, item.record.path, item.record.file or item.ledger)
+        ArchivedEntry(item.record.name, item.record.path, item.record.file or item.archive_file)
         for item in archived(open_memory(project, None, encoding).bank)
     ]
 

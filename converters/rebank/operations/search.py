@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from rebank.formats import decision_file, discovery, openclaw, sectioned
+from rebank.formats import decision_file, openclaw, sectioned
+from rebank.formats.table import format_of
 from rebank.model import Bank, Decision, Document, Role
 from rebank.operations.load import Source
 from rebank.operations.read import read
@@ -131,7 +132,7 @@ def _within(
 
 
 def _passages(bank: Bank, archive: bool, is_listing: bool) -> Iterator[_Passage]:
-    is_whole = bank.format in discovery.IN_PLACE and not is_listing
+    is_whole = format_of(bank).resident and not is_listing
     lines = {d.path: d.text.split("\n") for d in bank.documents if d.role is not Role.ARCHIVE}
     for decision in () if is_whole else bank.decisions:
         if span := decision.span:

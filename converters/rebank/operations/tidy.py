@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from rebank.config import Config
 from rebank.errors import ConflictError, InputError
 from rebank.formats import rule_files, sizes
-from rebank.formats.entries import Entry, counted, entries_of, is_machine_owned, live_documents
 from rebank.formats.sizes import Usage
 from rebank.model import Bank, Note, Plan, Role
 from rebank.operations.load import Source
 from rebank.operations.tidy_memory import Opened, open_memory, plan_and_apply
 from rebank.passes.tidy import FINDERS, Proposal, promote, propose, stale
 from rebank.passes.tidy.changes import carry_out, live_bytes
-from rebank.passes.tidy.scene import Scene
+from rebank.passes.tidy.memory import Memory
+from rebank.readers.entries import Entry, counted, entries_of, is_machine_owned, live_documents
 from rebank.store.removed_paths import removed_paths
 
 KINDS = tuple(FINDERS)
@@ -118,12 +118,12 @@ def _survey(opened: Opened, only: Collection[str]) -> Survey:
     named = {path for entry in entries for path in stale.named_paths(entry)}
     links = {p: files.real(p) for p in rule_files.CANDIDATES if _is_link(opened, p)}
     target = rule_files.rule_file(bank, context.config, files.paths, links)
-    scene = Scene(bank, context, entries, removed_paths(files, named), target)
-    proposals, more = propose(scene, kinds)
+    memory = Memory(bank, context, entries, removed_paths(files, named), target)
+    proposals, more = propose(memory, kinds)
     size, notes = _measure(bank, entries, context.config), bank.notes
     if not target and (not kinds or "rules" in kinds):
         message = "A standing rule. It stays, because no instructions file here is sure to load."
-        rules = promote.standing_rules(scene)
+        rules = promote.standing_rules(memory)
         notes += tuple(Note("rule-stays", message, e.path, e.start + 1) for e in rules)
     return Survey(
         bank.format, size, tuple(proposals), more, context.today, kinds, _state(opened), notes

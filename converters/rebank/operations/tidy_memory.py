@@ -11,17 +11,18 @@ from dataclasses import dataclass, replace
 
 from rebank.context import Context
 from rebank.errors import InputError
-from rebank.formats import discovery, indexed, openclaw, sectioned, shelf
-from rebank.formats.entries import LIVE_ROLES
-from rebank.formats.ledgers import is_ledger
+from rebank.formats import openclaw
+from rebank.formats.archive_folder import holds_entries
 from rebank.formats.location import Location
+from rebank.formats.table import format_of
+from rebank.formats.writing import write_in_place
 from rebank.model import Bank, Note, Plan, Role, Tier
 from rebank.operations import load as loading
 from rebank.operations.apply import apply, writing
 from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.planning import make_plan, require_whole
+from rebank.readers.entries import LIVE_ROLES
 from rebank.store.agent_lock import agent_locks
-from rebank.writers import in_place
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class Opened:
 
     def plan(self, command: str, result: Bank) -> Plan:
         """The checked plan that leads to `result`."""
-        return make_plan(self.project, command, self.loaded, result, in_place.write(result))
+        return make_plan(self.project, command, self.loaded, result, write_in_place(result))
 
 
 def open_memory(
@@ -53,13 +54,13 @@ def open_memory(
     project = loading.open_project(source, encoding)
     require_whole(project)
     location = loading.main_bank(project)
-    if location.format == "story":
+    if format_of(location).is_log:
         raise InputError(
-            f"{discovery.FORMAT_NAMES['story']} holds only decisions, and those are never edited. "
+            f"{format_of(location).title} holds only decisions, and those are never edited. "
             "`rebank migrate` makes a bank of it."
         )
-    folder = shelf.archive_folder(location.format, location.folder, project.config)
-    around = {p: Role.ARCHIVE for p in project.files.paths if _is_ledger(location, p, folder)}
+    folder = format_of(location).archive(location.folder, project.config)
+    around = {p: Role.ARCHIVE for p in project.files.paths if _holds_entries(location, p, folder)}
     is_whole = is_whole or bool(project.config.tiers)
     own = {
         path: role
@@ -79,14 +80,14 @@ def open_memory(
     return Opened(project, location, loaded, loading.make_context(project, loaded, date))
 
 
-def _is_ledger(location: Location, path: str, folder: str) -> bool:
-    return is_ledger(path, None if path in location.files else folder)
+def _holds_entries(location: Location, path: str, folder: str) -> bool:
+    return holds_entries(path, None if path in location.files else folder)
 
 
 def _is_needed(location: Location, path: str, role: Role, is_whole: bool) -> bool:
     if is_whole:
         return role not in (Role.DECISION, Role.STORY)
-    is_topic = location.format == indexed.FORMAT and role is Role.REFERENCE
+    is_topic = format_of(location).is_index and role is Role.REFERENCE
     return role in LIVE_ROLES or is_topic or path in openclaw.STARTUP
 
 
@@ -98,7 +99,7 @@ def guarding(project: str | os.PathLike[str]) -> Iterator[list[Note]]:
         resident = [
             path
             for bank in opened.banks
-            if bank.format in sectioned.FORMATS
+            if format_of(bank).is_sectioned
             for path, role in bank.files.items()
             if role is Role.MEMORY
         ]

@@ -13,7 +13,7 @@ from rebank.operations.reports import Report, report
 from rebank.operations.tidy import Approval, MemorySize, Survey
 from rebank.passes.tidy import Proposal
 from rebank.passes.tidy.changes import ARCHIVED
-from rebank.store import tidy_file
+from rebank.store import plan_file
 
 _ANSWERS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _FIELDS = {"id", "approve", "kind", "action", "entries", "paths", "evidence", "saved"}
@@ -23,12 +23,12 @@ def save_proposals(survey: Survey, path: str | os.PathLike[str]) -> None:
     """Write the proposals as a YAML plan, with none of them approved."""
     proposals = [{"id": p.id, "approve": False} | _described(p) for p in survey.proposals]
     run = {"date": survey.date.isoformat(), "only": list(survey.only), "state": survey.state}
-    tidy_file.write(path, run | {"proposals": proposals})
+    plan_file.write(plan_file.TIDY, path, run | {"proposals": proposals})
 
 
 def load_approval(path: str | os.PathLike[str]) -> Approval:
     """What a person approved in a YAML plan."""
-    plan, name = tidy_file.read(path), os.fspath(path)
+    plan, name = plan_file.read(plan_file.TIDY, path), os.fspath(path)
     try:
         date = datetime.date.fromisoformat(plan["date"])
         only, state = tuple(map(str, plan["only"])), str(plan["state"])

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from rebank.context import Choices
 from rebank.edits import with_notes
 from rebank.errors import InputError
-from rebank.formats.limits import resident_of
 from rebank.formats.location import Location
-from rebank.model import Note, Place, Plan, Role
+from rebank.formats.table import format_of
+from rebank.formats.writing import write_in_place
+from rebank.model import Note, Plan, Role
 from rebank.operations import load as loading
 from rebank.operations.load import Loaded, Project
 from rebank.operations.planning import make_plan
@@ -24,26 +26,21 @@ from rebank.store.commit import mode_of
 from rebank.store.project import Folder
 from rebank.store.snapshot import take_snapshot
 from rebank.text.paths import is_markdown
-from rebank.writers import in_place
 
 
 def plan_resident(
     project: Project,
     location: Location,
-    *,
-    periods: Collection[str] = (),
-    date: datetime.date | None = None,
-    date_order: str | None = None,
-    choices: Mapping[tuple[str, int], Place] | None = None,
+    periods: Collection[str],
+    date: datetime.date | None,
+    date_order: str | None,
+    choices: Choices | None,
 ) -> Plan:
     """Plan to compact memory that keeps its layout. `choices` are a reviewer's."""
-    resident = resident_of(location.format, project.config)
-    if resident and resident.is_workspace:
+    if format_of(location).is_workspace:
         return plan_workspace(project, location, periods, date, date_order)
-    if periods:
-        raise InputError("--period is for OpenClaw workspaces, and this is none. Leave it out.")
     raise InputError(
-        "No entry may leave this memory unasked, so it is not compacted. "
+        f"{format_of(location).title}: no entry may leave it unasked, so it is not compacted. "
         "`rebank tidy` proposes what could go."
     )
 
@@ -82,7 +79,7 @@ def plan_workspace(
     bank = report_mentions(report_size(bank, context), context)
     message = "Was executable. Run `chmod +x` on it if you need that again."
     bank = with_notes(bank, (Note("mode", message, moves[p]) for p in _programs(project, data)))
-    files = in_place.write(bank) | {moves[path]: content for path, content in raw.items()}
+    files = write_in_place(bank) | {moves[path]: content for path, content in raw.items()}
     return make_plan(project, "compact", Loaded(loaded.bank, snapshot), bank, files)
 
 

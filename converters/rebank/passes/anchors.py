@@ -72,6 +72,6 @@ def _followed(text: str, path: str, home: str, went: _Whereabouts) -> str:
         new = went.get(section) if link.suffix[:1] == "#" else None
         if new is None or new == target or new.endswith("/"):
             return None
-        return href(path, new) + link.suffix * (not new.startswith(v3.STORY))
+        return href(path, new) + ("" if new.startswith(v3.STORY) else link.suffix)
 
     return rewrite_links(text, follow)

@@ -189,7 +189,7 @@ def _moved(
         return appended(bank, path, Role.ARCHIVE, f"# Archived from `{source.path}`", text)
     role, title, _ = _RECEIVERS[path]
     part = map_text(replace(source, root=_as_part(going, source)), relinked).root
-    return extended(_without_prompt(bank, path), path, role, title, part)
+    return extended(without_prompt(bank, path), path, role, title, part)
 
 
 def _as_part(going: Sequence[Placement], source: Document) -> Section:
@@ -201,7 +201,7 @@ def _as_part(going: Sequence[Placement], source: Document) -> Section:
     return joined(with_top(part, 2), written("\n".join(needed)))
 
 
-def _without_prompt(bank: Bank, path: str) -> Bank:
+def without_prompt(bank: Bank, path: str) -> Bank:
     """A file that gains text must stop saying that it has none."""
 
     def change(document: Document) -> list[Document]:

@@ -33,7 +33,7 @@ def drop_known(bank: Bank, context: Context, home: Bank) -> Bank:
         return is_held
 
     def is_new(decision: Decision) -> bool:
-        day = f"Date: {decision_file.day_of(decision)}" * (not decision.date_source.is_inferred)
+        day = "" if decision.date_source.is_inferred else f"Date: {decision_file.day_of(decision)}"
         return bool(decision.path) or not take(f"{decision.title}\n{day}\n{decision.text}")
 
     def rest_of(section: Section) -> str:

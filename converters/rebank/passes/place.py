@@ -9,6 +9,7 @@ from dataclasses import replace
 from rebank.context import Context
 from rebank.edits import OPEN_WORK, appended, retired, with_document, with_notes, with_placements
 from rebank.formats import cline, v3, wording
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role, Section, SectionPlacement
 from rebank.text.caps import Cap
 from rebank.text.compose import headless, joined, with_top, written
@@ -26,7 +27,7 @@ Links = dict[Role, list[str]]  # The files that each live file must link to.
 
 def destinations(bank: Bank, source: Collection[str]) -> dict[str, str]:
     """The new path of every file that moves, and of the folders that hold the source's files."""
-    moves = {}
+    moves = {d.span.path: d.name for d in bank.decisions if d.span and d.name}
     for document in bank.documents:
         path, role = document.path, document.role
         if role is Role.STORY:
@@ -39,7 +40,9 @@ def destinations(bank: Bank, source: Collection[str]) -> dict[str, str]:
             moves[path] = _docs_path(bank.folder, path)
             while (path := posixpath.dirname(path)) != bank.folder:
                 moves[path] = _docs_path(bank.folder, path) + "/"
-    if source and cline.is_dedicated(bank.folder) and bank.format in cline.FORMATS:
+    for folder in {posixpath.dirname(d.span.path) for d in bank.decisions if d.span and d.name}:
+        moves[folder] = v3.STORY
+    if source and cline.is_dedicated(bank.folder) and format_of(bank).is_read_whole:
         moves[bank.folder] = v3.FOLDER + "/"
     return moves
 

@@ -12,11 +12,11 @@ from rebank.context import Context
 from rebank.edits import with_document, with_notes
 from rebank.errors import InputError
 from rebank.formats import indexed, sectioned
-from rebank.formats.entries import Entry, Shape, entries_of, is_separated, label_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.changes import Change, Step, carry_out, index_path
 from rebank.passes.tidy.lines import edited, lines_of
+from rebank.readers.entries import Entry, Shape, entries_of, is_separated, label_of
 from rebank.text.encoding import join_blocks, trim, with_newlines
 from rebank.text.fences import find_fences, outside_fences
 from rebank.text.fields import quoted, with_field
@@ -62,7 +62,7 @@ def clean_text(text: str) -> str:
     }
     if problem := next((problem for problem, is_found in problems.items() if is_found), None):
         raise InputError(f"TEXT {problem}. Nothing was written; mend it and try again.")
-    pieces = (f"**{s.title}**\n" * bool(s.title) + s.text for s in outline(text).walk())
+    pieces = (f"**{s.title}**\n{s.text}" if s.title else s.text for s in outline(text).walk())
     return trim("".join(pieces))
 
 

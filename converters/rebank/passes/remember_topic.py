@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rebank.config import Config
 from rebank.errors import InputError
 from rebank.formats import indexed
-from rebank.formats.entries import Entry, Shape, is_machine_owned
+from rebank.readers.entries import Entry, Shape, is_machine_owned
 from rebank.text.likeness import statements
 from rebank.text.sentences import without_marker
 from rebank.text.terms import keys, stems

@@ -122,7 +122,7 @@ _KEYS: dict[str, tuple[str, Callable[[Node], object]]] = {
     "version": ("", lambda node: _choice(node, ["1"], "version")),
     "caps": ("caps", lambda node: {k: _cap(value) for k, value in _mapping(node, CAP_NAMES)}),
     "words": ("extra_words", _words),
-    "preset": ("preset", lambda node: _choice(node, sectioned.FORMATS)),
+    "preset": ("preset", lambda node: _choice(node, tuple(sectioned.RESIDENTS))),
     "tiers": ("tiers", lambda node: {k: _tier(value) for k, value in _mapping(node, list(Tier))}),
     "machine_owned": ("machine_owned", lambda node: tuple(map(_text, _items(node)))),
     "log_archive": ("log_archive", lambda node: _choice(node, LOG_ARCHIVES)),

@@ -15,6 +15,7 @@ from rebank.agents import files as agents
 from rebank.errors import InputError
 from rebank.formats import cline, discovery, v3
 from rebank.formats.location import MEMORY_FOLDERS
+from rebank.formats.table import format_of
 from rebank.model import Role
 from rebank.store.ownership import WORKSPACES, OwnFiles, is_marked, owner
 from rebank.store.project import PRIVATE, SKIPPED_FOLDERS
@@ -150,7 +151,7 @@ def _claimed_bank(project: str) -> str | None:
     with suppress(InputError):
         files = OwnFiles(project)
         banks = discovery.find_banks(files)
-        if len(banks) == 1 and banks[0].format in cline.FORMATS and (name := banks[0].folder):
+        if len(banks) == 1 and format_of(banks[0]).is_read_whole and (name := banks[0].folder):
             orders = (path for path in files.paths if agents.role_of(path) is Role.INSTRUCTIONS)
             if any(os.fsencode(name) in files.read(path) for path in orders):
                 return os.path.normpath(os.path.join(project, name))
@@ -163,4 +164,4 @@ def _has_bank(project: str) -> bool:
     except InputError:
         return True  # Its run will say what is wrong.
     # Any folder may have a `story.md`, so one outside `.ai/` is taken only when it is named.
-    return any(bank.format != "story" or discovery.is_home(bank) for bank in banks)
+    return not all(map(discovery.is_lone_log, banks))

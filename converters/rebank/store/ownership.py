@@ -53,7 +53,7 @@ def owner(folder: str, top: str) -> str:
         parent = os.path.dirname(folder)
         if _is_wrapper(folder):
             fallback = parent
-        elif is_above_bank and (parent == top or not _is_shelf(parent) or is_marked(parent)):
+        elif is_above_bank and (parent == top or not _only_groups(parent) or is_marked(parent)):
             break
         is_above_bank = is_above_bank or cline.is_dedicated(os.path.basename(folder))
         folder = parent
@@ -69,13 +69,13 @@ def is_part_of(folder: str, outer: str) -> bool:
     return False
 
 
-def _is_shelf(folder: str) -> bool:
+def _only_groups(folder: str) -> bool:
     name = os.path.basename(folder)
     return name.startswith(".") or bool(_PAPERS.fullmatch(name))
 
 
 def _is_wrapper(folder: str) -> bool:
-    return _is_shelf(folder) or cline.is_dedicated(os.path.basename(folder))
+    return _only_groups(folder) or cline.is_dedicated(os.path.basename(folder))
 
 
 class OwnFiles(Folder):

@@ -30,10 +30,10 @@ def removed_paths(files: Files, named: Collection[str]) -> set[str]:
         and not (root and os.path.lexists(os.path.join(root, path)))
     }
     tops = {p.partition("/")[0] for p in files.paths if "/" in p and not is_markdown(p)}
-    gone = {path for path in absent if path.partition("/")[0] in tops and path[0] != "."}
+    removed_paths = {path for path in absent if path.partition("/")[0] in tops and path[0] != "."}
     if absent and root and git.in_repository(root):
         options = ("--diff-filter=D", "--name-only", "--relative", "--format=", "-z", "-n2000")
         removed = os.fsdecode(git.run(root, "log", *options, ok=(0, 128)) or b"").split("\0")
-        gone |= absent & {path.strip("\n") for path in removed}
-        gone -= git.ignored(root, gone) if gone else set()
-    return gone
+        removed_paths |= absent & {path.strip("\n") for path in removed}
+        removed_paths -= git.ignored(root, removed_paths) if removed_paths else set()
+    return removed_paths

@@ -74,7 +74,8 @@ def mentioning(project: Files, names: Collection[str], skip: Mapping[str, object
     )
     for path in candidates[:_MOST_SCANNED] if needles else ():
         data = _peek(project, path)
-        if b"\0" not in data and any(needle in data for needle in needles):
+        is_own_plan = b"rebank.review-plan" in data[:300]
+        if b"\0" not in data and not is_own_plan and any(needle in data for needle in needles):
             yield path
 
 

@@ -109,7 +109,7 @@ def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
         if time := _TIME.match(text, stamp.end):
             hour, _, rest = time[1].partition(":")
             half = "P" if _AFTERNOON.search(time[0]) else time[2]
-            hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
+            hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)
             stamp = stamp._replace(end=time.end(), time=f"{hours:02}:{rest}", is_plain=False)
         if until := _RANGE.match(text, stamp.end):
             stamp = stamp._replace(end=until.end(), is_plain=False, is_range=True)

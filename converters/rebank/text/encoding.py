@@ -40,8 +40,8 @@ def decode(path: str, data: bytes, fallback: str | None = None) -> tuple[str, Or
         )
     tried = f"UTF-8 or {fallback}" if fallback else "UTF-8"
     raise InputError(
-        f"{path}:{line}: not {tried} text. Name its encoding with --encoding, "
-        "such as cp949, gbk, shift_jis or cp1252."
+        f"{path}:{line}: not {tried} text (byte 0x{data[position]:02X}). "
+        "Name its encoding with --encoding, such as cp949, gbk, shift_jis or cp1252."
     )
 
 

@@ -52,7 +52,7 @@ def href(path: str, target: str) -> str:
     ups = "/_" * (target.count("../") + 1)  # Keeps `..` from being lost at the root.
     relative = posixpath.relpath(f"{ups}/{target}", f"{ups}/{posixpath.dirname(path)}")
     escaped = re.sub(r"[ ()%#?<>\"]", lambda char: f"%{ord(char[0]):02X}", relative)
-    return escaped + "/" * target.endswith("/")
+    return escaped + "/" if target.endswith("/") else escaped
 
 
 def link_to(path: str, target: str) -> str:
@@ -91,7 +91,7 @@ def relink(
         is_real = target in known or link.target.startswith("../")
         if not is_rebased or not is_real or link.target.startswith("/"):
             return None
-        return href(new, target + "/" * link.target.endswith("/")) + link.suffix
+        return href(new, target + "/" if link.target.endswith("/") else target) + link.suffix
 
     return rewrite_links(text, rewrite)
 

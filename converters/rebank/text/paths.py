@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 
 def is_markdown(path: str) -> bool:
-    """Whether a file's name says that it is Markdown. `._x.md` is macOS's data about a file."""
-    return path.lower().endswith((".md", ".markdown")) and "/._" not in "/" + path
+    """Whether a file is Markdown by name. An editor's lock or macOS's `._x.md` is not."""
+    is_named = path.lower().endswith((".md", ".markdown"))
+    return is_named and not path.rpartition("/")[2].startswith(("._", "~$", ".#", ".~"))
 
 
 def relative_to(folder: str, path: str) -> str | None:

@@ -90,4 +90,4 @@ def short_title(text: str) -> str:
     cut = first[: _LONGEST_TITLE + 1]
     end = max(cut.rfind(mark) for mark in " ，、；")
     cut = cut[: end if end > _LONGEST_TITLE // 2 else _LONGEST_TITLE].rstrip(" ,;:-—(")
-    return cut + "`" * (cut.count("`") % 2) + "…"
+    return cut + ("`…" if cut.count("`") % 2 else "…")

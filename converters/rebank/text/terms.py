@@ -138,7 +138,11 @@ def _korean_parts(word: str) -> tuple[str, str, bool]:
                 return word[:cut], word[cut:], bool(found["verb"])
         if not short.fullmatch(word, 1) and (found := verb.fullmatch(word)):
             stem = found[1][:-1] + _plain_syllable(found[1][-1])
-            return stem + "다" * (len(stem) == 1), "", not word.endswith(("고", "면", "야"))
+            return (
+                stem + "다" if len(stem) == 1 else stem,
+                "",
+                not word.endswith(("고", "면", "야")),
+            )
     return (word[0], word[1:], False) if short.fullmatch(word, 1) else (word, "", False)
 
 
@@ -147,7 +151,7 @@ def _plain_syllable(syllable: str) -> str:
     rest, final = divmod(ord(syllable) - ord("가"), _FINALS)
     initial, vowel = divmod(rest, 21)
     vowel = {6: 20, 14: 13, 9: 8}.get(vowel, vowel)  # ㅕ→ㅣ, ㅝ→ㅜ, ㅘ→ㅗ
-    return chr(ord("가") + (initial * 21 + vowel) * _FINALS + final * (final not in _ENDING_FINALS))
+    return chr(ord("가") + (initial * 21 + vowel) * _FINALS + (0 if final in _ENDING_FINALS else final))
 
 
 @cache

@@ -67,6 +67,11 @@ def map_blocks(section: Section, change: Callable[[Block], Block | None]) -> Sec
     return edited
 
 
+def edit_blocks(document: Document, change: Callable[[Block], Block | None]) -> Document:
+    """A document with each block changed, children first. None removes a block."""
+    return map_sections(document, lambda section: map_blocks(section, change))
+
+
 def map_text(document: Document, rewrite: Callable[[str], str]) -> Document:
     """A document with a rewrite, such as of links, done in every heading and block.
 

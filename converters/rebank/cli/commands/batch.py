@@ -9,6 +9,7 @@ import click
 from rebank.cli import options
 from rebank.cli.batch_running import run_many
 from rebank.cli.commands.migrate import migration_options
+from rebank.cli.reviewing import asked_command
 
 _projects = options.combine(
     click.argument("folders", metavar="[DIR]...", nargs=-1, type=click.Path(allow_dash=True)),
@@ -52,6 +53,7 @@ _running = options.combine(
     ),
 )
 _writing = options.combine(
+    options.ask,
     click.option("--branch", metavar="NAME", help="Commit each change on this new git branch."),
     options.yes,
     options.dry_run,
@@ -86,6 +88,7 @@ def migrate(**values: Any) -> None:
     Example:
       rebank batch migrate --root ~/code --compact --branch memory-v3
     """
+    values["ask"] = asked_command(values["ask"], values["compact"]) or None
     run_many("migrate", **values)
 
 
@@ -110,6 +113,7 @@ def compact(**values: Any) -> None:
     Example:
       rebank batch compact --from projects.txt --yes --json
     """
+    values["ask"] = asked_command(values["ask"], True) or None
     run_many("compact", **values)
 
 

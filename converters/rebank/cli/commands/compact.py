@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import datetime
+from typing import Any
 
 import click
 
 from rebank.cli import options
-from rebank.cli.running import Mode, run_plan
-from rebank.model import Plan
+from rebank.cli.auto_memory import auto_memory_option
+from rebank.cli.reviewing import Reviewers, review_options, run_reviewed
+from rebank.cli.running import take_mode
 from rebank.operations.compact import plan_compaction
 
 
 @click.command("compact")
 @options.directory
+@auto_memory_option
 @click.option(
     "--period",
     "periods",
@@ -26,15 +28,11 @@ from rebank.operations.compact import plan_compaction
 )
 @options.date_order
 @options.encoding
+@review_options
 @options.explain
 @options.writing
 def command(
-    directory: str,
-    periods: tuple[str, ...],
-    date: datetime.date | None,
-    date_order: str | None,
-    encoding: str | None,
-    **mode: bool,
+    directory: str, ask: str | None, plan_path: str | None, apply_path: str | None, **given: Any
 ) -> None:
     """Bring the live files within their caps, and archive the overflow.
 
@@ -43,10 +41,5 @@ def command(
       rebank compact --dry-run --explain
       rebank compact ~/.openclaw/workspace --period 2026-Q1
     """
-
-    def make_plan() -> Plan:
-        return plan_compaction(
-            directory, date=date, date_order=date_order, encoding=encoding, periods=periods
-        )
-
-    run_plan(directory, make_plan, Mode(**mode))
+    mode = take_mode(given)
+    run_reviewed(directory, plan_compaction, given, Reviewers(ask, plan_path, apply_path), mode)

@@ -11,7 +11,7 @@ from rebank.cli import options
 from rebank.cli.output import echo, echo_json, echo_notes
 from rebank.cli.running import Mode, run_plan
 from rebank.cli.summary import echo_changes
-from rebank.formats.discovery import FORMAT_NAMES
+from rebank.formats.table import format_of
 from rebank.model import Plan
 from rebank.operations.apply import make_folder
 from rebank.operations.convert import FORMATS, plan_conversion
@@ -65,7 +65,7 @@ def command(
 
 
 def _show(plan: Plan, err: bool) -> None:
-    found = f"Found: {FORMAT_NAMES[plan.format]}"
+    found = f"Found: {format_of(plan).title}"
     echo(f"{found}. The copy is there already." if plan.is_empty else found, err=err, bold=True)
     echo_changes(plan, err)
     echo_notes(plan.notes, err=err)

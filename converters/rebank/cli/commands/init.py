@@ -7,7 +7,7 @@ import click
 from rebank.cli import options
 from rebank.cli.output import echo, echo_notes, echo_wrapped
 from rebank.cli.running import Mode, run_plan
-from rebank.formats.discovery import FORMAT_NAMES
+from rebank.formats.table import format_of
 from rebank.model import Plan
 from rebank.operations.init import LAYOUTS, plan_init
 
@@ -45,7 +45,7 @@ def command(
 
 def _show(plan: Plan, err: bool) -> None:
     ending = ": complete. Nothing to do." if plan.is_empty else ""
-    echo(FORMAT_NAMES[plan.format] + ending, err=err, bold=True)
+    echo(format_of(plan).title + ending, err=err, bold=True)
     for label, exists in (("Create", False), ("Add to", True)):
         if paths := sorted(path for path in plan.writes if (path in plan.before) == exists):
             echo_wrapped(", ".join(paths), label.ljust(8), err=err)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import datetime
+from typing import Any
 
 import click
 
 from rebank.cli import options
-from rebank.cli.running import Mode, run_plan
-from rebank.model import Plan
+from rebank.cli.reviewing import Reviewers, review_options, run_reviewed
+from rebank.cli.running import take_mode
 from rebank.operations.migrate import plan_migration
 
 migration_options = options.combine(
     click.option("--compact", is_flag=True, help="Also bring the live files within their caps."),
     click.option("--source", metavar="PATH", help="The bank to import: a folder or a story file."),
     click.option("--keep-source", is_flag=True, help="Leave the old bank's files in place."),
+    options.edit_rules,
     options.reformat,
     options.date,
     options.date_order,
@@ -25,39 +26,21 @@ migration_options = options.combine(
 @click.command("migrate")
 @options.directory
 @migration_options
+@review_options
 @options.explain
 @options.writing
 def command(
-    directory: str,
-    compact: bool,
-    source: str | None,
-    keep_source: bool,
-    reformat: bool,
-    date: datetime.date | None,
-    date_order: str | None,
-    encoding: str | None,
-    **mode: bool,
+    directory: str, ask: str | None, plan_path: str | None, apply_path: str | None, **given: Any
 ) -> None:
     """Move a project's memory to the v3 layout in .ai/.
 
     It reads Context Bank v1 and v2, a lone story.md, and the memory banks of Cline, Roo, Kilo,
-    Cursor and Copilot.
+    Cursor and Copilot. With --source it also takes ADRs, Serena's memories and any folder of notes.
 
     \b
-    Example:
+    Examples:
       rebank migrate --compact --dry-run --explain
+      rebank migrate --compact --ask "claude -p"
     """
-
-    def make_plan() -> Plan:
-        return plan_migration(
-            directory,
-            compact=compact,
-            source=source,
-            keep_source=keep_source,
-            date=date,
-            date_order=date_order,
-            encoding=encoding,
-            reformat=reformat,
-        )
-
-    run_plan(directory, make_plan, Mode(**mode))
+    mode = take_mode(given)
+    run_reviewed(directory, plan_migration, given, Reviewers(ask, plan_path, apply_path), mode)

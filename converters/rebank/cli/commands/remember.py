@@ -33,7 +33,7 @@ class _Command(click.Command):
     """A text may begin with a list marker, and click would read "- Cat" as `-C at`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [_SHIELD * bool(_NO_OPTION.match(a)) + a for a in args])
+        return super().parse_args(ctx, [_SHIELD + a if _NO_OPTION.match(a) else a for a in args])
 
 
 @click.command("remember", cls=_Command)
@@ -91,7 +91,7 @@ def command(
         echo_json(remember_report(result, dry_run))
         return
     restore = f"rebank restore{folder_argument(directory, '-C')} {result.archived}"
-    old = f" `{restore}` brings the old text back." * bool(result.archived)
+    old = f" `{restore}` brings the old text back." if result.archived else ""
     echo(f"{_SAID[result.action]} {result.path}.{old}")
     for usage in result.caps:
         echo(f"  {usage.what}: {usage}")

@@ -12,7 +12,7 @@ from rebank.cli.output import count, echo, echo_json, echo_notes, echo_wrapped, 
 from rebank.cli.running import Mode, confirm
 from rebank.cli.summary import echo_changes, echo_diff
 from rebank.errors import RebankError
-from rebank.formats.discovery import FORMAT_NAMES
+from rebank.formats.table import format_of
 from rebank.operations.tidy import (
     KINDS,
     Approval,
@@ -70,7 +70,7 @@ def command(
         only, date = approval.only, approval.date
     survey = propose_tidy(directory, only=only, date=date, encoding=encoding)
     if not mode.as_json:
-        echo(f"Found: {FORMAT_NAMES[survey.format]}", bold=True)
+        echo(f"Found: {format_of(survey).title}", bold=True)
         _echo_size(survey.size)
         echo_notes(survey.notes)
     if ids or take_all:
@@ -173,7 +173,7 @@ def _carry_out(
 
 
 def _echo_size(size: MemorySize) -> None:
-    owned = f" ({size.machine_owned:,} machine-owned, left alone)" * bool(size.machine_owned)
+    owned = f" ({size.machine_owned:,} machine-owned, left alone)" if size.machine_owned else ""
     entries = "1 entry" if size.entries == 1 else f"{size.entries:,} entries"
     echo(f"  {entries}{owned}, {count(size.bytes, 'byte')}")
     for usage in size.caps:

@@ -35,7 +35,7 @@ def check(branch: Branch, plan: Plan, files: Folder) -> None:
     folders = (v3.FOLDER + "/", *(b.folder + "/" for b in taken if cline.is_dedicated(b.folder)))
     edited = sorted(p for p in branch.uncommitted() if p in paths or p.startswith(folders))
     if edited:
-        names = ", ".join(edited[:3]) + f" and {len(edited) - 3} more" * (len(edited) > 3)
+        names = ", ".join(edited[:3]) + (f" and {len(edited) - 3} more" if len(edited) > 3 else "")
         raise Skip("uncommitted", f"{names}: uncommitted edits. Commit or stash them first.")
     branch.check()
 

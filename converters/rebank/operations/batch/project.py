@@ -8,7 +8,8 @@ from contextlib import ExitStack
 from dataclasses import asdict, replace
 
 from rebank import errors
-from rebank.formats import discovery, openclaw
+from rebank.formats import discovery
+from rebank.formats.table import format_of
 from rebank.model import Note, Plan
 from rebank.operations.apply import apply, check_visibility, writing
 from rebank.operations.batch import branching
@@ -26,6 +27,7 @@ _CAUSES: dict[type[Exception], str] = {
     errors.ConservationError: "conservation",
     errors.ConflictError: "conflict",
     errors.WriteError: "write",
+    errors.AskError: "ask",
 }
 
 
@@ -97,8 +99,8 @@ def _is_for(command: str, files: OwnFiles) -> bool:
     """Whether the command handles this project's format at all."""
     bank = main_bank(open_project(files))
     if command == "migrate":
-        return bank.format not in discovery.IN_PLACE
-    return discovery.is_home(bank) or bank.format == openclaw.FORMAT
+        return not format_of(bank).resident
+    return discovery.is_home(bank) or format_of(bank).is_workspace
 
 
 def _no_bank(target: Target, error: errors.NoBankError) -> Exception:

@@ -16,6 +16,7 @@ from rebank.edits import (
 )
 from rebank.formats import decision_file, v3
 from rebank.judge.choices import CHOSEN
+from rebank.judge.decisions import SectionLifter
 from rebank.model import (
     Bank,
     Block,
@@ -28,9 +29,9 @@ from rebank.model import (
     SectionPlacement,
     Span,
 )
-from rebank.passes.decisions.entry import Entry, to_decision
-from rebank.passes.decisions.log import LogCutter
-from rebank.passes.decisions.sections import SectionLifter
+from rebank.readers.log import LogCutter
+from rebank.readers.log_entry import Entry, to_decision
+from rebank.readers.record import read_record
 from rebank.text.dates import read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
@@ -38,6 +39,20 @@ from rebank.text.outline import make_document, outline, with_top_level
 from rebank.text.render import render
 from rebank.text.sentences import plain_title, short_title
 from rebank.text.tree import map_sections
+
+
+def holders_of_decisions(bank: Bank, context: Context) -> list[str]:
+    """A v3 bank's own files, a `rules.md`, and an architecture over its cap all stay whole."""
+
+    def holds(document: Document) -> bool:
+        role = document.role
+        if document.path in context.moves:
+            return role is Role.STORY or role in v3.PATHS
+        if role not in v3.PATHS or role is Role.RULES or context.was_v3:
+            return False
+        return role is not Role.ARCHITECTURE or v3.fits(document, context.config)
+
+    return [document.path for document in bank.documents if holds(document)]
 
 
 def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank:
@@ -48,11 +63,15 @@ def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank
     def change(document: Document) -> list[Document]:
         if document.path not in paths:
             return [document]
+        if document.role is Role.RECORD:
+            lifted.append(read_record(document, context))
+            return []
         if document.role is Role.STORY:
             decisions, open_work, leftover = _cut_log(document, context)
             lifted.extend(decisions)
             questions = make_document(document.path + OPEN_WORK, Role.ROADMAP, open_work)
-            return [questions] * bool(open_work) + retired(document.path, leftover)
+            leftovers = retired(document.path, leftover)
+            return [questions, *leftovers] if open_work else leftovers
         lifter = SectionLifter(document.root, context)
         if not lifter.entries:
             return [document]

@@ -17,12 +17,29 @@ from rebank.text.paths import FreeNames
 from rebank.text.slugs import slugify
 from rebank.text.split import split_text
 
+_NUMBER = re.compile(r"^\d{1,4}\. ")
 _PART_SLUG = 50  # Leaves room for `-part-N` within a slug's 60 characters.
+
+
+def reserve_names(bank: Bank, context: Context) -> Bank:
+    """Promise each new decision its file now, so that links to its record can be re-pointed."""
+    names = FreeNames(context.known)
+    on_disk = {decision.path: decision.title for decision in bank.decisions}
+
+    def named(decision: Decision) -> Decision:
+        slug = slugify(_NUMBER.sub("", decision.title))
+        wanted = f"{v3.STORY}{decision_file.day_of(decision)}-{slug}.md"
+        was_imported = on_disk.get(wanted) in (decision.title, f"{decision.title} (part 1)")
+        return replace(decision, name=wanted if was_imported else names.take(wanted))
+
+    return replace(bank, decisions=tuple(d if d.path else named(d) for d in bank.decisions))
 
 
 def name_decisions(bank: Bank, context: Context) -> Bank:
     """Every decision gets a path. One that has a path keeps it."""
-    names = FreeNames([*context.known, *(d.path for d in bank.decisions if d.path)])
+    paths = [decision.path for decision in bank.decisions if decision.path]
+    promised = FreeNames([*paths, *(d.path for d in bank.documents), *context.untouchable])
+    names = FreeNames([*context.known, *paths, *(d.name for d in bank.decisions if d.name)])
     cap = v3.cap(Role.DECISION, context.config)
     named: list[Decision] = []
     originals: list[Document] = []
@@ -35,20 +52,25 @@ def name_decisions(bank: Bank, context: Context) -> Bank:
         # A line that was cut can no longer be searched for or checked, so it is also kept whole.
         originals += retired(decision.span.path if decision.span else v3.STORY, cut_lines)
         stem = f"{v3.STORY}{decision_file.day_of(decision)}-"
-        slug = slugify(decision.title)
+        slug = slugify(_NUMBER.sub("", decision.title) if decision.name else decision.title)
         for number, text in enumerate(texts, 1):
             title, name = decision.title, slug
             if len(texts) > 1:
-                title, name = (
-                    f"{title} (part {number})",
-                    f"{slug[:_PART_SLUG].rstrip('-')}-part-{number}",
-                )
-            named.append(
-                replace(decision, title=title, text=text, path=names.take(f"{stem}{name}.md"))
-            )
+                title = f"{title} (part {number})"
+                name = f"{slug[:_PART_SLUG].rstrip('-')}-part-{number}"
+            if number == 1 and decision.name and _agrees(decision.name, decision):
+                path = promised.take(decision.name)
+            else:
+                path = names.take(f"{stem}{name}.md")
+            named.append(replace(decision, title=title, text=text, path=path))
         notes += _date_notes(named[-len(texts)], context)
     documents = (*bank.documents, *originals)
     return replace(bank, documents=documents, decisions=tuple(named), notes=(*bank.notes, *notes))
+
+
+def _agrees(name: str, decision: Decision) -> bool:
+    """The date in a name is the one that counts, so a name with another is not used."""
+    return decision_file.split_name(name)[0] in (None, decision_file.day_of(decision))
 
 
 def _parts(decision: Decision, cap: Cap) -> tuple[list[str], str]:

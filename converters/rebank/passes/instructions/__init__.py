@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from rebank.context import Context
 from rebank.formats import v3
 from rebank.model import Bank
@@ -13,22 +11,16 @@ from rebank.passes.instructions.retire import holds_only_templates, retire_order
 from rebank.passes.instructions.settings import retire_settings
 
 
-def retire_old_orders(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
-    """The first step for a bank that was just read. What stays keeps its span.
-
-    With `keeps_cline`, a Cline-family bank stays in the project, and so do the orders about it.
-    """
-    home = [d for d in bank.documents if d.path.startswith(".ai/") and d.path not in context.moves]
-    is_fresh = not context.was_v3 or (
-        bool(context.moves) and holds_only_templates(replace(bank, documents=tuple(home)))
-    )
+def retire_old_orders(bank: Bank, home: Bank, context: Context) -> Bank:
+    """The first step for a bank that was just read. `home` is what `.ai/` held."""
+    is_fresh = not context.was_v3 or (bool(context.moves) and holds_only_templates(home))
     live = [d.path for d in bank.documents if d.role in v3.PATHS]
     templates = [path for path in live if path in context.moves or is_fresh]
-    return retire_orders(bank, context, keeps_cline, templates)
+    return retire_orders(bank, context, templates)
 
 
-def update_rule_files(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
+def update_rule_files(bank: Bank, context: Context) -> Bank:
     """The step after every text has its place, and before the retired lines are filed."""
     bank = retire_settings(repoint_paths(bank, context))
     bank = add_contract(bank, context, every_agent=bool(context.moves) or not context.was_v3)
-    return report_leftovers(bank, context, keeps_cline)
+    return report_leftovers(bank, context)

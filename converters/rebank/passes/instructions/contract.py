@@ -75,7 +75,7 @@ def _inserted(document: Document, addition: str, title: str = "") -> Document:
     if root.children and root.children[0].level == 1 and len(root.text) - cut < _SHORT_INTRODUCTION:
         first = root.children[0]
         is_short = is_section and len(first.text) < _SHORT_INTRODUCTION
-        cut = len(root.text + first.heading + first.text * is_short)
+        cut = len(root.text + first.heading + (first.text if is_short else ""))
     elif is_section and len(root.text) - cut < _SHORT_INTRODUCTION:
         cut = len(root.text)
     if text.lstrip().startswith(("```", "~~~")):

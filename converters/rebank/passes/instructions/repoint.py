@@ -11,6 +11,7 @@ from rebank.agents import files as agents
 from rebank.context import Context
 from rebank.edits import map_documents, rewritten, with_notes
 from rebank.formats import cline, v3
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.text.encoding import split_lines
 from rebank.text.paths import is_markdown
@@ -31,7 +32,7 @@ def repoint_paths(bank: Bank, context: Context) -> Bank:
 
     def moved(path: str) -> str | None:
         new = context.moves.get(path.rstrip("/"))
-        if not new and folder and path.startswith(folder + "/") and _is_gone(path, context):
+        if not new and folder and path.startswith(folder + "/") and _leads_nowhere(path, context):
             return v3.DOCS + path.removeprefix(folder + "/")
         return new
 
@@ -63,14 +64,14 @@ def repoint_paths(bank: Bank, context: Context) -> Bank:
     return map_documents(bank, change) if context.moves else bank
 
 
-def report_leftovers(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
+def report_leftovers(bank: Bank, context: Context) -> Bank:
     """Name each file outside the bank that still holds an old path or an old order."""
     old = [
-        path + "/" * (new.endswith("/") and not is_markdown(path))
+        path + "/" if new.endswith("/") and not is_markdown(path) else path
         for path, new in context.moves.items()
     ]
     paths = re.compile("|".join(re.escape(path) for path in old if "/" in path) or "(?!)")
-    is_cline = bank.format in cline.FORMATS
+    is_cline = format_of(bank).is_read_whole
     notes = []
     for document in bank.documents:
         if document.role not in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
@@ -82,7 +83,7 @@ def report_leftovers(bank: Bank, context: Context, keeps_cline: bool) -> Bank:
             continue
         for number, line in enumerate(text.split("\n"), 1):
             order = _OLD_ORDER.search(line) if document.role is not Role.OUTSIDE else None
-            is_stale = order and not (keeps_cline and "Context Bank" not in line)
+            is_stale = order and not (context.keeps_cline and "Context Bank" not in line)
             if is_stale or paths.search(line) or (is_prompt and _names_bank(line, context)):
                 is_settings = document.role is Role.SETTINGS
                 code, message = (
@@ -115,7 +116,7 @@ def _names(context: Context) -> dict[str, str]:
     return {name: new for name, new in names.items() if name != posixpath.basename(new)}
 
 
-def _is_gone(path: str, context: Context) -> bool:
+def _leads_nowhere(path: str, context: Context) -> bool:
     """Files that are not Markdown stay where they are."""
     return path.rstrip("/") not in context.known and (
         is_markdown(path) or "." not in posixpath.basename(path)

@@ -7,7 +7,8 @@ from collections.abc import Collection
 
 from rebank.context import Context
 from rebank.edits import map_documents, rewritten
-from rebank.formats import cline, v3, wording
+from rebank.formats import v3, wording
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Role
 from rebank.passes.instructions.stock_text import StockRules, may_hold_order, strip_stock
 from rebank.text.sentences import has_letters
@@ -17,18 +18,15 @@ _NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank"
 _TOP_LINES = 12
 
 
-def retire_orders(
-    bank: Bank, context: Context, keeps_cline: bool, templates: Collection[str]
-) -> Bank:
+def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> Bank:
     """Take stock text out of instruction files and bank files.
 
-    With `keeps_cline`, a Cline-family bank stays in the project, and so do the orders about it.
     `templates` are the files whose unfilled placeholders go too.
     """
     orders = stock("context-bank", "context-bank-v3")
     if context.was_v3:
         orders -= stock("context-bank-v3")
-    is_cline = bank.format in cline.FORMATS
+    is_cline, keeps_cline = format_of(bank).is_read_whole, context.keeps_cline
 
     def rules_for(document: Document) -> StockRules | None:
         if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, context):

@@ -34,11 +34,12 @@ def retire_settings(bank: Bank) -> Bank:
             return [document]
         if not new.strip("{} \n"):
             return retired(document.path, old)
-        gone = Counter(split_lines(old)) - Counter(split_lines(new))
+        dropped = Counter(split_lines(old)) - Counter(split_lines(new))
         removed = []
         for line in split_lines(old):
-            gone[line] -= 1
-            removed += [line] * (gone[line] >= 0)
+            dropped[line] -= 1
+            if dropped[line] >= 0:
+                removed.append(line)
         return rewritten(document, new, "".join(removed))
 
     return map_documents(bank, change)

@@ -99,7 +99,7 @@ class _Stripper:
         is_emptied = has_lost and not below.strip() and (not text.strip() or bool(RULE.match(text)))
         if section.level and (self._is_stock_heading(section) or (is_emptied and not is_title)):
             is_bare = is_emptied or not text.strip() or bool(RULE.match(text))
-            self.removed.insert(position, section.heading + text.strip() * is_bare)
+            self.removed.insert(position, section.heading + (text.strip() if is_bare else ""))
             return below if is_bare else text.lstrip("\n") + below, True
         if edits and section.heading and not text.strip():
             text = "\n"
@@ -241,7 +241,7 @@ def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
         elif run and any(char.isalnum() for char in line):
             # A blank to fill in, such as `[Your stack]`, is distinct at half the length.
             if (
-                sum(_letters(lines[n]) * (1 + bool(_BLANK.search(lines[n]))) for n in run)
+                sum(_letters(lines[n]) * (2 if _BLANK.search(lines[n]) else 1) for n in run)
                 >= _DISTINCT
             ):
                 found += run

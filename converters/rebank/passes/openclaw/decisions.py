@@ -22,7 +22,7 @@ from rebank.model import (
     Span,
     Stamp,
 )
-from rebank.passes.decisions.entry import announces_decision, date_field, is_field, is_generic
+from rebank.readers.log_entry import announces_decision, date_field, is_field, is_generic
 from rebank.text.dates import read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.fences import repair
@@ -158,7 +158,8 @@ class _Lifter:
                 self._add(text, block.line, said, above)
                 index = end
                 # What stood apart must not run together.
-                kept.append("\n" * (text.endswith("\n\n") and not "".join(kept[-2:]).isspace()))
+                needs_gap = text.endswith("\n\n") and not "".join(kept[-2:]).isspace()
+                kept.append("\n" if needs_gap else "")
         return "".join(kept)
 
     def _by_label(self, block: Block) -> Iterator[Block]:

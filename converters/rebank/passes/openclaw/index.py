@@ -99,5 +99,9 @@ def _line(index: str, lesson: Document) -> str:
     name = href(index, lesson.path)
     about = titles[0] if titles else posixpath.splitext(posixpath.basename(lesson.path))[0]
     if topics := list(dict.fromkeys(titles[1:])):
-        about += ": " + "; ".join(topics[:_TOPICS_SHOWN]) + "; …" * (len(topics) > _TOPICS_SHOWN)
+        about += (
+            ": "
+            + "; ".join(topics[:_TOPICS_SHOWN])
+            + ("; …" if len(topics) > _TOPICS_SHOWN else "")
+        )
     return f"- [`{lesson.path.partition('/')[2]}`]({name}) — {about}\n"

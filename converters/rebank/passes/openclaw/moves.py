@@ -52,9 +52,9 @@ def period_moves(period: str, paths: Collection[str]) -> dict[str, str]:
         choice = f"There are: {', '.join(sorted(periods))}." if periods else "There is none."
         raise InputError(f"{old}: no such folder of a period. {choice}")
     taken = {path.casefold() for path in known}
-    numbered = (wanted + f"-{number}" * (number > 1) for number in count(1))
+    numbered = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
     new = next(folder for folder in numbered if folder.casefold() not in taken)
-    return {path: new + path.removeprefix(old) + "/" * (path not in paths) for path in inside}
+    return {path: new + path.removeprefix(old) + ("" if path in paths else "/") for path in inside}
 
 
 def move_files(bank: Bank, context: Context) -> Bank:

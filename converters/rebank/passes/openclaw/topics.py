@@ -46,8 +46,8 @@ def _split(bank: Bank, general: Document, folder: str, context: Context) -> Bank
             SectionPlacement(general.path, s.title, "lesson", (path,), reason) for s in topic.walk()
         )
         bank = with_placements(bank, placed)
-    gone = {section.line for topic in long for section in topic.walk()}
-    rest = "".join(s.heading + s.text for s in root.walk() if not s.level or s.line not in gone)
+    leaving = {section.line for topic in long for section in topic.walk()}
+    rest = "".join(s.heading + s.text for s in root.walk() if not s.level or s.line not in leaving)
     rest = join_blocks(rest, "\n".join(needed_definitions(rest, definitions(general.text))))
     return with_document(bank, with_text(general, rest))
 

@@ -6,14 +6,14 @@ import hashlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-from rebank.formats.entries import Entry, Shape
 from rebank.passes.tidy import descriptions, duplicates, promote, stale
 from rebank.passes.tidy.changes import Change, Step, carry_out, live_bytes
-from rebank.passes.tidy.scene import Finding, Scene
+from rebank.passes.tidy.memory import Finding, Memory
+from rebank.readers.entries import Entry, Shape
 
 MOST_ENTRIES = 25
 # An entry that two kinds find goes to the first.
-FINDERS: dict[str, Callable[[Scene], Iterator[Finding]]] = {
+FINDERS: dict[str, Callable[[Memory], Iterator[Finding]]] = {
     "dupes": duplicates.find,
     "expired": stale.find_expired,
     "obs": stale.find_observations,
@@ -37,23 +37,23 @@ class Proposal:
     change: Change = field(repr=False, compare=False)
 
 
-def propose(scene: Scene, only: Collection[str]) -> tuple[list[Proposal], int]:
+def propose(memory: Memory, only: Collection[str]) -> tuple[list[Proposal], int]:
     """The largest proposals that share no entry, and how many more wait for a later run."""
     found: list[tuple[str, Finding]] = []
     claimed: dict[str, list[Entry]] = {}
     for kind, find in FINDERS.items():
-        findings = find(scene) if kind in only or not only else ()
+        findings = find(memory) if kind in only or not only else ()
         for finding in sorted(findings, key=_size, reverse=True):
             entries = [step.entry for step in finding.change.steps]
             if not any(e.overlaps(other) for e in entries for other in claimed.get(e.path, ())):
                 found.append((kind, finding))
                 for entry in entries:
                     claimed.setdefault(entry.path, []).append(entry)
-    proposals, room, size = [], MOST_ENTRIES, live_bytes(scene.bank)
+    proposals, room, size = [], MOST_ENTRIES, live_bytes(memory.bank)
     for kind, finding in sorted(found, key=lambda pair: _size(pair[1]), reverse=True):
         if len(finding.change.steps) <= room:
             room -= len(finding.change.steps)
-            saved = size - live_bytes(carry_out(scene.bank, scene.context, [finding.change]))
+            saved = size - live_bytes(carry_out(memory.bank, memory.context, [finding.change]))
             proposals.append(_proposal(kind, finding, saved))
     return sorted(proposals, key=lambda p: -p.saved), len(found) - len(proposals)
 

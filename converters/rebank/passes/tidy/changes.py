@@ -1,4 +1,4 @@
-"""Carries out changes to entries. Whatever leaves a live file is put on the shelf."""
+"""Carries out changes to entries. Whatever leaves a live file is put on the archived_entries."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ from functools import partial
 
 from rebank.context import Context
 from rebank.edits import with_document
-from rebank.formats import indexed, shelf
-from rebank.formats.entries import Entry, Shape, label_of, live_documents, matches_machine
-from rebank.formats.ledgers import is_ledger
+from rebank.formats import archived_entries, indexed
+from rebank.formats.archive_folder import holds_entries
 from rebank.formats.sizes import size_on_disk
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Link, Role, SectionPlacement, Tier
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.lines import SIGN, checksum, edited, gaps_around, lines_of
+from rebank.readers.entries import Entry, Shape, label_of, live_documents, matches_machine
 from rebank.text.encoding import join_blocks
 from rebank.text.links import href, resolve, rewrite_links
 from rebank.text.outline import make_document, with_text
@@ -73,11 +74,11 @@ def carry_out(bank: Bank, context: Context, changes: Iterable[Change]) -> Bank:
 class _Work:
     def __init__(self, bank: Bank, context: Context) -> None:
         self.bank, self.context = bank, context
-        self.folder = shelf.archive_folder(bank.format, bank.folder, context.config)
-        self.ledger = FreeNames(context.untouchable).take(
-            shelf.ledger_path(self.folder, context.today)
+        self.folder = format_of(bank).archive(bank.folder, context.config)
+        self.archive_file = FreeNames(context.untouchable).take(
+            archived_entries.month_path(self.folder, context.today)
         )
-        self.files = FreeNames([*context.known, self.ledger])
+        self.files = FreeNames([*context.known, self.archive_file])
         self.names = {item.record.name for item in archived(bank)}
         self.documents = {document.path: document for document in bank.documents}
         self.splices: dict[str, list[_Splice]] = defaultdict(list)
@@ -96,7 +97,7 @@ class _Work:
             return
         record = self._record(entry, entry.path, entry.start, entry.end)
         record = replace(record, successor=label_of(step.text))
-        self._shelve(entry, record, reason, entry.text)
+        self._file_away(entry, record, reason, entry.text)
         if is_separated and not step.text:
             self.records.append(SIGN)
 
@@ -111,11 +112,11 @@ class _Work:
         else:
             self.documents[path] = with_text(old, _with_rule(old, text))
 
-    def redirect(self, gone: list[Entry], heir: Entry) -> None:
+    def redirect(self, removed: list[Entry], heir: Entry) -> None:
         """Links to merged topics lead to the one that holds their text now."""
-        names = {name for entry in gone for name in (entry.name, entry.meta.get("name"))}
+        names = {name for entry in removed for name in (entry.name, entry.meta.get("name"))}
         names -= {heir.meta.get("name")}
-        paths = {entry.path for entry in gone}
+        paths = {entry.path for entry in removed}
 
         def rewrite(path: str, link: Link) -> str | None:
             is_merged = resolve(path, link.target) in paths
@@ -137,7 +138,9 @@ class _Work:
         )
         if not self.records:
             return bank
-        old = bank.document(self.ledger) or make_document(self.ledger, Role.ARCHIVE, shelf.TITLE)
+        old = bank.document(self.archive_file) or make_document(
+            self.archive_file, Role.ARCHIVE, archived_entries.TITLE
+        )
         return with_document(bank, with_text(old, join_blocks(old.text, *self.records)))
 
     def _is_machines(self, path: str) -> bool:
@@ -167,9 +170,9 @@ class _Work:
             moved = replace(old, path=record.file, role=Role.ARCHIVE, tier=Tier.COLD)
             self.documents[record.file] = moved
             reason += f" Its file is `{record.file}`."
-        self._shelve(entry, record, reason, listed)
+        self._file_away(entry, record, reason, listed)
 
-    def _record(self, entry: Entry, path: str, start: int, end: int) -> shelf.Record:
+    def _record(self, entry: Entry, path: str, start: int, end: int) -> archived_entries.Record:
         lines = lines_of(self.documents[path].text)
         above = line_edits.last_text_above(lines, start)
         name = wanted = entry.name.partition("~")[0] or entry.name
@@ -180,25 +183,29 @@ class _Work:
         self.names.add(name)
         after = checksum(lines[above]) if above >= 0 else ""
         gaps, under = gaps_around(lines, start, end), "".join(entry.under[-1:])
-        return shelf.Record(name, path, entry.shape.value, start + 1, after, gaps, under)
+        return archived_entries.Record(name, path, entry.shape.value, start + 1, after, gaps, under)
 
-    def _shelve(self, entry: Entry, record: shelf.Record, reason: str, text: str) -> None:
+    def _file_away(
+        self, entry: Entry, record: archived_entries.Record, reason: str, text: str
+    ) -> None:
         said = f"Archived on {self.context.today} from `{entry.path}`. {reason}"
-        self.records.append(shelf.render(record.name, said, text, record))
-        where = (record.file or self.ledger,)
+        self.records.append(archived_entries.render(record.name, said, text, record))
+        where = (record.file or self.archive_file,)
         self.placements.append(SectionPlacement(entry.path, record.name, ARCHIVED, where, reason))
 
     def _keep_dropped(self, path: str, old: str, new: str) -> None:
         dropped = Counter(filter(str.strip, lines_of(old))) - Counter(lines_of(new))
         if dropped:
             said = f"Lines of `{path}` as they stood before {self.context.today}."
-            self.records.append(shelf.render("Earlier wording", said, "".join(dropped.elements())))
+            self.records.append(
+                archived_entries.render("Earlier wording", said, "".join(dropped.elements()))
+            )
 
 
-def archived(bank: Bank) -> list[shelf.Shelved]:
+def archived(bank: Bank) -> list[archived_entries.Archived]:
     """The entries that can be restored, oldest first."""
-    ledgers = sorted((d.path, d.text) for d in bank.documents if is_ledger(d.path))
-    return [item for path, text in ledgers for item in shelf.shelved(path, text)]
+    files = sorted((d.path, d.text) for d in bank.documents if holds_entries(d.path))
+    return [item for path, text in files for item in archived_entries.archived_in(path, text)]
 
 
 def live_bytes(bank: Bank) -> int:

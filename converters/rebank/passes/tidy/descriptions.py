@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from rebank.formats import indexed
 from rebank.passes.tidy.changes import Change, Step, index_path
 from rebank.passes.tidy.lines import lines_of
-from rebank.passes.tidy.scene import Finding, Scene, quoted
+from rebank.passes.tidy.memory import Finding, Memory, quoted
 from rebank.text.encoding import join_blocks
 from rebank.text.fields import with_field
 
 _MOST_CHARS, _MOST_BYTES = 200, 300
 
 
-def find(scene: Scene) -> Iterator[Finding]:
+def find(memory: Memory) -> Iterator[Finding]:
     """The description in the front matter is not loaded, so it may be twice as long."""
-    index = scene.bank.document(index_path(scene.bank))
+    index = memory.bank.document(index_path(memory.bank))
     rows = lines_of(index.text) if index else []
-    for entry in scene.movable:
+    for entry in memory.movable:
         if not entry.text or len(entry.listings) != 1:
             continue
         listed, stated = entry.listings[0].description, entry.meta.get("description", "")

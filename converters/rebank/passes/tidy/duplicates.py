@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rebank.formats import indexed, sectioned
-from rebank.formats.entries import Entry, Shape
 from rebank.model import Role
 from rebank.passes.tidy.changes import Change, Step, index_path
-from rebank.passes.tidy.scene import Finding, Scene, prose, quoted, reads
+from rebank.passes.tidy.memory import Finding, Memory, prose, quoted, reads
+from rebank.readers.entries import Entry, Shape
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import Kind, item_state
 from rebank.text.likeness import (
@@ -33,10 +33,10 @@ _MOST_LASTING = (Role.ACTIVE, Role.ROADMAP, Role.ARCHITECTURE, Role.RULES)
 _OPEN = (Kind.NEXT, Kind.BLOCKERS)
 
 
-def find(scene: Scene) -> Iterator[Finding]:
+def find(memory: Memory) -> Iterator[Finding]:
     """One merge for each group in which every two entries agree."""
-    entries = [e for e in scene.movable if _weight(prose(e)) >= _FEWEST_WORDS.get(e.shape, 3)]
-    entries.sort(key=lambda entry: _merit(scene, entry), reverse=True)
+    entries = [e for e in memory.movable if _weight(prose(e)) >= _FEWEST_WORDS.get(e.shape, 3)]
+    entries.sort(key=lambda entry: _merit(memory, entry), reverse=True)
     taken: set[int] = set()
     for at, others in _candidates(entries):
         if at in taken:
@@ -44,11 +44,11 @@ def find(scene: Scene) -> Iterator[Finding]:
         group = [entries[at]]
         for other in others:
             is_free = other not in taken and len(group) < _LARGEST_GROUP
-            if is_free and all(_are_duplicates(scene, e, entries[other]) for e in group):
+            if is_free and all(_are_duplicates(memory, e, entries[other]) for e in group):
                 group.append(entries[other])
                 taken.add(other)
         if len(group) > 1:
-            yield _merge(scene, group[0], group[1:])
+            yield _merge(memory, group[0], group[1:])
 
 
 def _weight(text: str) -> float:
@@ -56,11 +56,11 @@ def _weight(text: str) -> float:
     return sum(0.4 if "\u3040" <= key[0] < "가" else 1 for key in keys(text[:2000]))
 
 
-def _merit(scene: Scene, entry: Entry) -> tuple[object, ...]:
+def _merit(memory: Memory, entry: Entry) -> tuple[object, ...]:
     """The most read, else the most linked, else that of the most lasting file, or the fullest."""
-    role = scene.role(entry)
+    role = memory.role(entry)
     lasting = _MOST_LASTING.index(role) if role in _MOST_LASTING else 0
-    used = reads(entry), scene.links[entry.path], bool(entry.listings)
+    used = reads(entry), memory.links[entry.path], bool(entry.listings)
     return *used, lasting, len(keys(prose(entry)[:2000]))
 
 
@@ -85,14 +85,14 @@ def _is_close(one: frozenset[str], other: frozenset[str]) -> bool:
     return common >= 0.5 * min(len(one), len(other)) and common >= 0.25 * max(len(one), len(other))
 
 
-def _are_duplicates(scene: Scene, one: Entry, other: Entry) -> bool:
+def _are_duplicates(memory: Memory, one: Entry, other: Entry) -> bool:
     if one.shape is not other.shape or one.overlaps(other):
         return False
     if one.shape is Shape.TOPIC:
         return _topics_agree(one, other)
     if one.path != other.path and (_belongs_to_file(one) or _belongs_to_file(other)):
         return False
-    return _say_the_same(one, other) and _stand_alike(scene, one, other)
+    return _say_the_same(one, other) and _stand_alike(memory, one, other)
 
 
 def _belongs_to_file(entry: Entry) -> bool:
@@ -133,16 +133,18 @@ def _sums_up(entry: Entry, other: Entry) -> bool:
     return not (is_twin or any(term.is_fact for term in extra) or len(extra) > 0.6 * len(own))
 
 
-def _stand_alike(scene: Scene, one: Entry, other: Entry) -> bool:
+def _stand_alike(memory: Memory, one: Entry, other: Entry) -> bool:
     """The same words under "Staging" and "Production", or "To do" and "Done", are two facts."""
-    kinds = scene.kind(one), scene.kind(other)
+    kinds = memory.kind(one), memory.kind(other)
     if kinds[0] is not kinds[1] and {*kinds} & {*_OPEN, Kind.HISTORY}:
         return False
-    if one.path != other.path and (kinds[0] in _OPEN or scene.role(one) is Role.MEMORY):
+    if one.path != other.path and (kinds[0] in _OPEN or memory.role(one) is Role.MEMORY):
         return False  # Open work is listed twice on purpose, and USER.md is not MEMORY.md.
-    if item_state(one.text, scene.context.words) is not item_state(other.text, scene.context.words):
+    if item_state(one.text, memory.context.words) is not item_state(
+        other.text, memory.context.words
+    ):
         return False
-    ours, theirs = scene.subjects(one), scene.subjects(other)
+    ours, theirs = memory.subjects(one), memory.subjects(other)
     unsaid = (ours ^ theirs) - keys(prose(one)) - keys(prose(other))
     if any(key.startswith("=") or not key.lstrip("~").isalpha() for key in unsaid):
         return False
@@ -154,7 +156,7 @@ def _stand_alike(scene: Scene, one: Entry, other: Entry) -> bool:
     return not unsaid or is_named or ours <= theirs or theirs <= ours
 
 
-def _merge(scene: Scene, kept: Entry, others: list[Entry]) -> Finding:
+def _merge(memory: Memory, kept: Entry, others: list[Entry]) -> Finding:
     is_topic = kept.shape is Shape.TOPIC
     text = kept.text
     for other in others:
@@ -163,12 +165,12 @@ def _merge(scene: Scene, kept: Entry, others: list[Entry]) -> Finding:
     listed = next((other for other in others if other.listings), None)
     if listed and not kept.listings:
         about = indexed.one_line(kept.description or listed.description)
-        line = indexed.index_line(index_path(scene.bank), listed.label, kept.path, about)
+        line = indexed.index_line(index_path(memory.bank), listed.label, kept.path, about)
         steps[others.index(listed) + 1] = Step(listed, listing=line)
     evidence = " = ".join(f"{e.place} {quoted(prose(e))}" for e in (kept, *others[:3]))
     if reads(kept) > max(map(reads, others)):
         evidence += f". {kept.name} is the most read ({reads(kept):,} times)"
-    elif scene.links[kept.path] > max(scene.links[other.path] for other in others):
+    elif memory.links[kept.path] > max(memory.links[other.path] for other in others):
         evidence += f". {kept.name} is the most linked"
     reason = f"Merged into `{kept.name}` in `{kept.path}`."
     change = Change(reason, tuple(steps), heir=kept if is_topic else None)

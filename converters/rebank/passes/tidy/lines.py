@@ -58,7 +58,7 @@ def insert_separated(lines: list[str], at: int, text: str) -> None:
     if at:
         lines[at:at] = [SIGN, *lines_of(text)]
     else:
-        lines[:0] = lines_of(text) + [SIGN] * any(line.strip() for line in lines)
+        lines[:0] = lines_of(text) + ([SIGN] if any(line.strip() for line in lines) else [])
 
 
 def end_of(lines: list[str]) -> int:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from rebank.formats import indexed, sectioned
-from rebank.formats.entries import Entry, Shape
 from rebank.formats.rule_files import skills_folder
 from rebank.formats.sizes import size_on_disk
 from rebank.model import Role
 from rebank.passes.tidy.changes import RULES_HEADING, Change, Step
 from rebank.passes.tidy.lines import checksum
-from rebank.passes.tidy.scene import Finding, Scene, opening, prose, quoted
+from rebank.passes.tidy.memory import Finding, Memory, opening, prose, quoted
+from rebank.readers.entries import Entry, Shape
 from rebank.text.encoding import join_blocks
 from rebank.text.fences import find_fences
 from rebank.text.fields import quoted as yaml_value
@@ -30,29 +30,29 @@ _FEWEST_STEPS = 3
 _SKILL_NAME = 64
 
 
-def standing_rules(scene: Scene) -> Iterator[Entry]:
+def standing_rules(memory: Memory) -> Iterator[Entry]:
     """Short orders that hold whatever the task, and need no heading to be understood."""
-    for entry in scene.movable:
-        is_home = scene.role(entry) in (Role.RULES, Role.ARCHITECTURE)
+    for entry in memory.movable:
+        is_home = memory.role(entry) in (Role.RULES, Role.ARCHITECTURE)
         is_short = 0 < len(entry.body.encode()) <= _LONGEST_RULE
-        if is_home or not is_short or not _is_rule(entry, scene.context.words):
+        if is_home or not is_short or not _is_rule(entry, memory.context.words):
             continue
-        is_plain = entry.shape is not Shape.BLOCK or scene.subjects(entry) <= keys(entry.text)
-        is_lasting = scene.kind(entry) not in (*OPEN_KINDS, Kind.HISTORY)
+        is_plain = entry.shape is not Shape.BLOCK or memory.subjects(entry) <= keys(entry.text)
+        is_lasting = memory.kind(entry) not in (*OPEN_KINDS, Kind.HISTORY)
         is_single = entry.shape is not Shape.SECTION or "\n- " not in "\n" + entry.body
-        if is_plain and is_lasting and is_single and not scene.links[entry.path]:
+        if is_plain and is_lasting and is_single and not memory.links[entry.path]:
             yield entry
 
 
-def find_rules(scene: Scene) -> Iterator[Finding]:
+def find_rules(memory: Memory) -> Iterator[Finding]:
     """As many rules as the file has room for, were they all approved."""
-    target = scene.rule_file
-    document = scene.bank.document(target.path) if target else None
+    target = memory.rule_file
+    document = memory.bank.document(target.path) if target else None
     if not target or not document or any(f.closer for f in find_fences(document.text)):
         return
     room = target.cap.limit - size_on_disk(document, target.cap.unit) - len(RULES_HEADING) - 10
-    for entry in standing_rules(scene):
-        text = relink(_as_rule(scene, entry), entry.path, target.path, scene.context.known)
+    for entry in standing_rules(memory):
+        text = relink(_as_rule(memory, entry), entry.path, target.path, memory.context.known)
         if (size := target.cap.size(text) + text.count("\n") + 4) <= room:
             room -= size
             evidence = (
@@ -63,17 +63,17 @@ def find_rules(scene: Scene) -> Iterator[Finding]:
             yield Finding(f"Move {entry.name} to {target.path}", evidence, change)
 
 
-def find_procedures(scene: Scene) -> Iterator[Finding]:
+def find_procedures(memory: Memory) -> Iterator[Finding]:
     """An entry that is mostly numbered orders, under a title that says so."""
-    taken = set(scene.context.known)
-    for entry in scene.movable:
-        steps = _steps(entry, scene)
-        if not steps or (path := _skill_path(scene, entry)) in taken:
+    taken = set(memory.context.known)
+    for entry in memory.movable:
+        steps = _steps(entry, memory)
+        if not steps or (path := _skill_path(memory, entry)) in taken:
             continue
         taken.add(path)
         title = plain_title(entry.title).rstrip(":")
         about = indexed.one_line(entry.description or f"{title}: {plain_title(steps[0])}")
-        body = with_top_level(relink(entry.body, entry.path, path, scene.context.known), 2)
+        body = with_top_level(relink(entry.body, entry.path, path, memory.context.known), 2)
         head = f"---\nname: {path.split('/')[-2]}\ndescription: {yaml_value(about)}\n---"
         step = Step(entry, _pointer(entry, title, path), listing=None)
         change = Change(f"Became `{path}`.", (step,), {path: join_blocks(head, f"# {title}", body)})
@@ -104,24 +104,24 @@ def _is_rule(entry: Entry, words: Vocabulary) -> bool:
     return False
 
 
-def _as_rule(scene: Scene, entry: Entry) -> str:
+def _as_rule(memory: Memory, entry: Entry) -> str:
     text = entry.body
     if entry.shape in (Shape.TOPIC, Shape.SECTION) and "\n" in text:
         return f"**{entry.label}**\n\n{with_top_level(text, 3)}\n"
-    if entry.shape is Shape.SECTION and not scene.subjects(entry) <= keys(text):
+    if entry.shape is Shape.SECTION and not memory.subjects(entry) <= keys(text):
         text = f"{entry.label}: {text}"
     return text + "\n" if text != prose(entry) or "\n" in text else f"- {text}\n"
 
 
-def _steps(entry: Entry, scene: Scene) -> list[str]:
+def _steps(entry: Entry, memory: Memory) -> list[str]:
     found = list(_STEP.finditer(entry.body)) if entry.shape is not Shape.BLOCK else []
     is_one_list = [int(match[1]) for match in found] == list(range(1, len(found) + 1))
     if len(found) < _FEWEST_STEPS or not is_one_list or OPEN_MARK.search(entry.text):
         return []
-    words, steps = scene.context.words, [match[2] for match in found]
-    if found[0].start() > len(entry.body) / 3 or scene.role(entry) is Role.ARCHITECTURE:
+    words, steps = memory.context.words, [match[2] for match in found]
+    if found[0].start() > len(entry.body) / 3 or memory.role(entry) is Role.ARCHITECTURE:
         return []
-    if scene.kind(entry) in (*OPEN_KINDS, Kind.HISTORY) or entry.size < 150:
+    if memory.kind(entry) in (*OPEN_KINDS, Kind.HISTORY) or entry.size < 150:
         return []
     lead = f"{entry.title} {entry.description} {entry.body[: found[0].start()]}"
     if not words.has(lead, "procedure") or words.has(lead, "next", "passing"):
@@ -139,12 +139,12 @@ def _is_order(step: str, words: Vocabulary) -> bool:
     )
 
 
-def _skill_path(scene: Scene, entry: Entry) -> str:
+def _skill_path(memory: Memory, entry: Entry) -> str:
     """A skill's name may hold only ASCII letters, digits and hyphens."""
     slugs = (slugify(name) for name in (entry.title, entry.name))
     fallback = f"procedure-{checksum(entry.title)}"
     name = next((slug for slug in slugs if slug.isascii() and slug != "decision"), fallback)
-    return f"{skills_folder(scene.bank)}/{name[:_SKILL_NAME]}/SKILL.md"
+    return f"{skills_folder(memory.bank)}/{name[:_SKILL_NAME]}/SKILL.md"
 
 
 def _pointer(entry: Entry, title: str, path: str) -> str:

@@ -11,12 +11,13 @@ from functools import partial
 from rebank.context import Context
 from rebank.edits import with_document, with_placements
 from rebank.errors import InputError
-from rebank.formats import indexed, shelf
-from rebank.formats.entries import Entry, Shape, entries_of, is_separated, live_documents
+from rebank.formats import archived_entries
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Role, SectionPlacement, Tier
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.changes import Change, Step, archived, carry_out, index_path
 from rebank.passes.tidy.lines import checksum, edited, lines_of
+from rebank.readers.entries import Entry, Shape, entries_of, is_separated, live_documents
 from rebank.text.outline import with_text
 from rebank.text.paths import is_markdown
 from rebank.text.words import fold
@@ -32,26 +33,29 @@ def restore(bank: Bank, context: Context, names: Collection[str]) -> Bank:
     for record in sorted(wanted, key=lambda record: (record.line, record.name)):
         item = next(item for item in archived(bank) if item.record == record)
         is_topic = record.shape == Shape.TOPIC
-        if is_topic != (bank.format == indexed.FORMAT) or not live_documents(bank):
+        if is_topic != (format_of(bank).is_index) or not live_documents(bank):
             raise InputError(
                 f"{record.name}: {record.path} is no longer part of this memory. Its text is in "
-                f"{record.file or item.ledger}; add it again with `rebank remember`."
+                f"{record.file or item.archive_file}; add it again with `rebank remember`."
             )
         bank, path = (_restore_topic if is_topic else _restore_text)(bank, context, item)
         context = replace(
             context, known={*context.known, *(document.path for document in bank.documents)}
         )
         item = next(item for item in archived(bank) if item.record == record)
-        ledger = _document(bank, item.ledger)
+        archive_file = _document(bank, item.archive_file)
         bank = with_document(
-            bank, with_text(ledger, shelf.emptied(ledger.text, item, context.today))
+            bank,
+            with_text(
+                archive_file, archived_entries.emptied(archive_file.text, item, context.today)
+            ),
         )
-        placed = SectionPlacement(item.ledger, record.name, RESTORED, (path,), "asked for")
+        placed = SectionPlacement(item.archive_file, record.name, RESTORED, (path,), "asked for")
         bank = with_placements(bank, [placed])
     return bank
 
 
-def _named(items: list[shelf.Shelved], name: str) -> shelf.Shelved:
+def _named(items: list[archived_entries.Archived], name: str) -> archived_entries.Archived:
     """By its name, in any spelling, or by the name of its archived file."""
     loose = fold(posixpath.basename(name).removesuffix(".md"))
     exact = [item for item in items if item.record.name == name]
@@ -74,14 +78,18 @@ def _document(bank: Bank, path: str) -> Document:
     raise InputError(f"{path}: it is missing from the archive, so nothing was restored.")
 
 
-def _restore_topic(bank: Bank, context: Context, item: shelf.Shelved) -> tuple[Bank, str]:
+def _restore_topic(
+    bank: Bank, context: Context, item: archived_entries.Archived
+) -> tuple[Bank, str]:
     record, text = item.record, item.text
     rival = next((e for e in entries_of(bank, context.config) if e.path == record.path), None)
     if record.file:
-        folder = shelf.archive_folder(bank.format, bank.folder, context.config)
+        folder = format_of(bank).archive(bank.folder, context.config)
         is_topic = posixpath.dirname(record.path) == bank.folder and is_markdown(record.path)
         if not is_topic or posixpath.dirname(record.file) != folder:
-            raise InputError(f"{item.ledger}: the record of {record.name} names a foreign file.")
+            raise InputError(
+                f"{item.archive_file}: the record of {record.name} names a foreign file."
+            )
         moved = _document(bank, record.file)
         if rival and rival.text:
             listing = text if text and not rival.has_parts else None
@@ -102,7 +110,9 @@ def _restore_topic(bank: Bank, context: Context, item: shelf.Shelved) -> tuple[B
     return bank, record.path
 
 
-def _restore_text(bank: Bank, context: Context, item: shelf.Shelved) -> tuple[Bank, str]:
+def _restore_text(
+    bank: Bank, context: Context, item: archived_entries.Archived
+) -> tuple[Bank, str]:
     record, document = item.record, bank.document(item.record.path)
     if document is None or document.role is Role.ARCHIVE:
         live = live_documents(bank)
@@ -124,7 +134,7 @@ def _restore_text(bank: Bank, context: Context, item: shelf.Shelved) -> tuple[Ba
     return with_document(bank, edited(document, put)), document.path
 
 
-def _anchor(lines: list[str], record: shelf.Record) -> int:
+def _anchor(lines: list[str], record: archived_entries.Record) -> int:
     """Just below the line that stood above the entry, or -1 if that line is gone."""
     if not record.after:
         return 0
@@ -132,7 +142,7 @@ def _anchor(lines: list[str], record: shelf.Record) -> int:
     return min(found, key=lambda at: abs(at - record.line), default=-1)
 
 
-def _place(document: Document, entries: list[Entry], record: shelf.Record) -> int:
+def _place(document: Document, entries: list[Entry], record: archived_entries.Record) -> int:
     """Below its old neighbour, else at the end of its section or the file. Never in an entry."""
     lines = lines_of(document.text)
     at = _anchor(lines, record)

@@ -6,10 +6,10 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from rebank.formats.entries import Entry, Shape
 from rebank.model import Stamp
 from rebank.passes.tidy.changes import Change, Step
-from rebank.passes.tidy.scene import Finding, Scene, opening, prose, quoted, reads
+from rebank.passes.tidy.memory import Finding, Memory, opening, prose, quoted, reads
+from rebank.readers.entries import Entry, Shape
 from rebank.text.dates import stamps
 from rebank.text.kinds import OPEN_KINDS, OPEN_MARK, Kind
 from rebank.text.likeness import statements
@@ -29,34 +29,34 @@ def named_paths(entry: Entry) -> list[str]:
     return [path.rstrip("/") for path in found if _FILE.search(path)]
 
 
-def find_expired(scene: Scene) -> Iterator[Finding]:
+def find_expired(memory: Memory) -> Iterator[Finding]:
     """Open work never expires: a task that is late is still to do."""
-    for entry in scene.movable:
-        if OPEN_MARK.search(entry.text) or scene.kind(entry) in (Kind.NEXT, Kind.HISTORY):
+    for entry in memory.movable:
+        if OPEN_MARK.search(entry.text) or memory.kind(entry) in (Kind.NEXT, Kind.HISTORY):
             continue
-        why = _broken_link(scene, entry) or _deadline(scene, entry) or _lost_path(scene, entry)
+        why = _broken_link(memory, entry) or _deadline(memory, entry) or _lost_path(memory, entry)
         if why:
-            if linked := scene.links[entry.path]:
+            if linked := memory.links[entry.path]:
                 why += f" {linked} other file(s) link to it."
             yield Finding(f"Archive {entry.name}", why, Change("It had expired.", (Step(entry),)))
 
 
-def find_observations(scene: Scene) -> Iterator[Finding]:
+def find_observations(memory: Memory) -> Iterator[Finding]:
     """Something that was seen once, teaches nothing, and is not recent, reread or linked."""
-    words = scene.context.words
-    for entry in scene.movable:
+    words = memory.context.words
+    for entry in memory.movable:
         text = _short_text(entry)
-        if not text or reads(entry) > 1 or scene.links[entry.path] or OPEN_MARK.search(text):
+        if not text or reads(entry) > 1 or memory.links[entry.path] or OPEN_MARK.search(text):
             continue
         meta = entry.meta
         tags = [meta.get("type", ""), entry.name.partition("_")[0] if meta else entry.label]
         is_tagged = any(words.is_only(tag, "observation") for tag in tags)
         if not is_tagged and not (words.has(text, "observed") and words.has(text, "one_off")):
             continue
-        if scene.kind(entry) in (*OPEN_KINDS, Kind.STANDING) or words.has(text, "lesson_sign"):
+        if memory.kind(entry) in (*OPEN_KINDS, Kind.STANDING) or words.has(text, "lesson_sign"):
             continue
-        days = _days(scene, " ".join([entry.text, *entry.under]))
-        if not any((scene.context.today - day).days < _RECENT_DAYS for day in days):
+        days = _days(memory, " ".join([entry.text, *entry.under]))
+        if not any((memory.context.today - day).days < _RECENT_DAYS for day in days):
             why = f"{entry.place} records one occasion, and no lesson: {quoted(prose(entry))}."
             change = Change("It was a one-off observation.", (Step(entry),))
             yield Finding(f"Archive {entry.name}", why, change)
@@ -69,37 +69,37 @@ def _short_text(entry: Entry) -> str:
     return text
 
 
-def _days(scene: Scene, text: str) -> list[datetime.date]:
-    return [stamp.date for stamp in _stamps(scene, text) if stamp.date]
+def _days(memory: Memory, text: str) -> list[datetime.date]:
+    return [stamp.date for stamp in _stamps(memory, text) if stamp.date]
 
 
-def _stamps(scene: Scene, text: str) -> list[Stamp]:
-    return list(stamps(text[:4000], scene.context.date_order))
+def _stamps(memory: Memory, text: str) -> list[Stamp]:
+    return list(stamps(text[:4000], memory.context.date_order))
 
 
-def _broken_link(scene: Scene, entry: Entry) -> str:
+def _broken_link(memory: Memory, entry: Entry) -> str:
     if entry.shape is not Shape.TOPIC or entry.text or entry.path.startswith(("../", "/", "~")):
         return ""
     name = fold(entry.path.rpartition("/")[2])
-    if any(fold(path.rpartition("/")[2]) == name for path in scene.context.known):
+    if any(fold(path.rpartition("/")[2]) == name for path in memory.context.known):
         return ""  # It was moved, or spelled in another way. The link needs mending.
     return f"The index lists {entry.path}, which does not exist."
 
 
-def _deadline(scene: Scene, entry: Entry) -> str:
-    words, today = scene.context.words, scene.context.today
+def _deadline(memory: Memory, entry: Entry) -> str:
+    words, today = memory.context.words, memory.context.today
     for key, value in entry.meta.items():
-        days = [s.date for s in _stamps(scene, value) if s.date and s.precision == "day"]
+        days = [s.date for s in _stamps(memory, value) if s.date and s.precision == "day"]
         if days and words.is_only(key, "expiry_field"):
             return f"{entry.path} says `{key}: {value}`." if max(days) < today else ""
     text = _short_text(entry)
     if not text or words.has(text, "past_report") or words.has(text, "rule_word", "rule_label"):
         return ""
-    if any(s.precision != "day" or not s.date or s.date >= today for s in _stamps(scene, text)):
+    if any(s.precision != "day" or not s.date or s.date >= today for s in _stamps(memory, text)):
         return ""
     label = entry.label if entry.shape is Shape.SECTION else ""
     for sentence in (opening(entry), entry.description, label):
-        for stamp in _stamps(scene, sentence):
+        for stamp in _stamps(memory, sentence):
             is_past = stamp.precision == "day" and stamp.date and stamp.date < today
             if is_past and not stamp.is_range and _is_deadline(sentence, stamp, words):
                 return f"{stamp.date} has passed. {entry.place} says {quoted(sentence)}."
@@ -115,11 +115,11 @@ def _is_deadline(sentence: str, stamp: Stamp, words: Vocabulary) -> bool:
     return any(hit.start == 0 for hit in words.hits(after, "expiry_after"))
 
 
-def _lost_path(scene: Scene, entry: Entry) -> str:
+def _lost_path(memory: Memory, entry: Entry) -> str:
     paths = named_paths(entry)
-    if not paths or not all(path in scene.gone for path in paths):
+    if not paths or not all(path in memory.removed_paths for path in paths):
         return ""
-    words = scene.context.words
+    words = memory.context.words
     around = " ".join([_PATH.sub(" ", prose(entry)), *entry.under[-1:]])
     if paths[0] not in opening(entry) or words.has(around, "absent", "past_report", "rule_opening"):
         return ""

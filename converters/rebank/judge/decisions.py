@@ -7,16 +7,16 @@ from dataclasses import replace
 from textwrap import dedent
 
 from rebank.context import Context
-from rebank.judge.choices import chosen_place
+from rebank.judge.choices import STAY_MARK, chosen_place
 from rebank.model import Block, BlockKind, Node, Place, Placement, Section, Stamp
-from rebank.passes.decisions.entry import (
+from rebank.readers.log_entry import (
     Entry,
     announces_decision,
     date_field,
     is_field,
     is_generic,
 )
-from rebank.passes.decisions.table import read_table
+from rebank.readers.log_table import read_table
 from rebank.text.dates import read_opener
 from rebank.text.kinds import (
     KEEP,
@@ -78,6 +78,8 @@ class SectionLifter:
         """Place all of a record's blocks, unless a reviewer gave one of them another place."""
         blocks = [pair for pair in walk(node, above) if isinstance(pair[0], Block)]
         if any(chosen_place(*pair, self._context) not in (None, Place.DECISION) for pair in blocks):
+            return False
+        if any(STAY_MARK in block.text for block, _ in blocks):
             return False
         reason = "a decision gets its own file"
         self.placements += (Placement(*p, Place.DECISION, reason, kind="decision") for p in blocks)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from rebank.context import Context
 from rebank.model import Section, Stamp
-from rebank.passes.decisions.entry import Entry, is_field
-from rebank.passes.decisions.shapes import ITEM, LONG_INTRODUCTION, Shapes
-from rebank.passes.decisions.table import read_table
+from rebank.readers.log_entry import Entry, is_field
+from rebank.readers.log_shapes import ITEM, LONG_INTRODUCTION, Shapes
+from rebank.readers.log_table import read_table
 from rebank.text.dates import PLACEHOLDER, Opener, read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences

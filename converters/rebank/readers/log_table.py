@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rebank.context import Context
-from rebank.passes.decisions.entry import Entry
+from rebank.readers.log_entry import Entry
 from rebank.text.dates import Opener, stamps
 from rebank.text.encoding import split_lines
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from rebank.context import Context
-from rebank.formats.entries import Entry, Shape, is_machine_owned, opens_a_list
 from rebank.formats.rule_files import RuleFile
 from rebank.model import Bank, Role
 from rebank.passes.tidy.changes import WIKI_LINK, Change
+from rebank.readers.entries import Entry, Shape, is_machine_owned, opens_a_list
 from rebank.text.kinds import KEEP, Kind, classify
 from rebank.text.likeness import statements
 from rebank.text.links import is_definition, local_links, resolve
@@ -40,13 +40,13 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Memory:
     """A bank and its entries, with the facts that only the disk could give."""
 
     bank: Bank
     context: Context
     entries: list[Entry]
-    gone: Collection[str] = ()
+    removed_paths: Collection[str] = ()
     rule_file: RuleFile | None = None
 
     @cached_property

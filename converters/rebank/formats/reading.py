@@ -5,12 +5,26 @@ from __future__ import annotations
 import re
 
 from rebank.errors import InputError
-from rebank.model import Document, Origin, Role, Snapshot, Tier
+from rebank.formats import decision_file
+from rebank.formats.location import Location
+from rebank.model import Bank, Document, Origin, Role, Snapshot, Tier
 from rebank.text.encoding import decode
 from rebank.text.fences import outside_fences
 from rebank.text.outline import make_document
 
-_MERGE_MARKER = re.compile(r"^(<{7}|>{7})(?: [^\n]*)?$", re.M)
+# An agent's edit block has such marks too, named SEARCH and REPLACE.
+_MERGE_MARKER = re.compile(r"^(<{7}(?! SEARCH\b)|>{7}(?! REPLACE\b))(?: [^\n]*)?$", re.M)
+
+
+def read_by_role(snapshot: Snapshot, location: Location) -> Bank:
+    """The bank of a format whose roles say all. A log stays one document until it is cut."""
+    documents, decisions = [], []
+    for path, role in location.files.items():
+        if role is Role.DECISION:
+            decisions.append(decision_file.parse(path, *read_text(snapshot, path)))
+        else:
+            documents.append(read_document(snapshot, path, role))
+    return Bank(location.format, tuple(documents), tuple(decisions), location.folder)
 
 
 def read_text(snapshot: Snapshot, path: str) -> tuple[str, Origin]:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from rebank.context import Context
 from rebank.model import Section
-from rebank.passes.decisions.entry import (
+from rebank.readers.log_entry import (
     Entry,
     announces_decision,
     date_field,
@@ -102,7 +102,7 @@ class Shapes:
             return self._awaits_decision(entry) and not entry.heading
         if is_titled and sum(level <= entry.level for level, _ in entry.headings) < 2:
             return False
-        levels = [level for level, _ in entry.headings] + [entry.level] * bool(entry.heading)
+        levels = [level for level, _ in entry.headings] + ([entry.level] if entry.heading else [])
         if levels and section.level > min(levels):
             return True
         leads_in = not section.text.strip() and is_generic(following.title, words)
@@ -122,7 +122,9 @@ class Shapes:
 
     def _awaits_decision(self, entry: Entry) -> bool:
         """Whether an entry has had only its title and its background so far."""
-        titles = [title for _, title in entry.headings] + [entry.opener.title] * bool(entry.heading)
+        titles = [title for _, title in entry.headings] + (
+            [entry.opener.title] if entry.heading else []
+        )
         if any(is_generic(title, self._words) for title in titles):
             return False
         if entry.headings or is_field(entry.opener.title, self._words):

@@ -1,19 +1,62 @@
-"""A JSON export, read back into the AST."""
+"""The AST as JSON, in the shape of `schemas/bank.v1.schema.json`, and back."""
 
 from __future__ import annotations
 
 import datetime
 import json
+from collections.abc import Collection
+from dataclasses import asdict
 from typing import Any
 
 from rebank.errors import InputError
-from rebank.formats.discovery import FORMAT_NAMES
-from rebank.model import Bank, DateSource, Decision, Document, Role, Span, Tier
+from rebank.formats import decision_file
+from rebank.formats.record import Format
+from rebank.model import Bank, DateSource, Decision, Document, Role, Section, Span, Tier
 from rebank.text.encoding import decode
 from rebank.text.outline import make_document
 
+NAME = "bank.json"
 
-def read(path: str, data: bytes) -> Bank:
+
+def write(bank: Bank) -> dict[str, bytes]:
+    """The bank as it was read. A decision without a path also stands in one of the documents."""
+    export = {
+        "schema": "rebank.bank",
+        "version": 1,
+        "format": bank.format,
+        "folder": bank.folder,
+        "documents": [
+            {"path": d.path, "role": d.role, "tier": d.tier, "root": _plain_section(d.root)}
+            for d in bank.documents
+        ],
+        "decisions": [_plain_decision(decision) for decision in bank.decisions],
+    }
+    return {NAME: (json.dumps(export, ensure_ascii=False, indent=1) + "\n").encode()}
+
+
+def _plain_section(section: Section) -> dict[str, object]:
+    return {
+        "heading": section.heading,
+        "text": section.text,
+        "children": [_plain_section(child) for child in section.children],
+        "level": section.level,
+        "line": section.line,
+    }
+
+
+def _plain_decision(decision: Decision) -> dict[str, object]:
+    return {
+        "title": decision.title,
+        "date": decision.date.isoformat() if decision.date else None,
+        "date_source": decision.date_source,
+        "date_note": decision_file.date_note(decision),
+        "path": decision.path,
+        "span": asdict(decision.span) if decision.span else None,
+        "text": decision.text,
+    }
+
+
+def read(path: str, data: bytes, formats: Collection[str]) -> Bank:
     """The bank in an export. Sections are found again from their text."""
     try:
         export = json.loads(decode(path, data)[0])
@@ -23,7 +66,7 @@ def read(path: str, data: bytes) -> Bank:
             raise InputError(
                 f"{path}: export version {export['version']!r} is unknown. Upgrade rebank."
             )
-        if export["format"] not in FORMAT_NAMES:
+        if export["format"] not in formats:
             raise ValueError(f"the format {export['format']!r} is unknown")
         documents = tuple(map(_document, export["documents"]))
         decisions = tuple(map(_decision, export["decisions"]))
@@ -61,3 +104,6 @@ def _string(value: object) -> str:
         raise TypeError(f"{value!r:.40} stands where text belongs")
     value.encode()  # A lone surrogate could never be written.
     return value
+
+
+RECORD = Format("json", "JSON export", write=write, is_export=True)

@@ -7,7 +7,7 @@ import re
 
 from rebank.agents import files as agents
 
-_LEDGER = re.compile(r"entries-\d{4}-\d\d(?:-\d+)?\.md")
+_MONTH_FILE = re.compile(r"entries-\d{4}-\d\d(?:-\d+)?\.md")
 
 
 def folder_of(bank_folder: str) -> str:
@@ -19,7 +19,7 @@ def folder_of(bank_folder: str) -> str:
     return ".memory-archive" if agents.role_of(top + "/x/x.md") else f"{top}/memory-archive"
 
 
-def is_ledger(path: str, folder: str | None = None) -> bool:
+def holds_entries(path: str, folder: str | None = None) -> bool:
     """Whether a file holds archived entries, in this folder or in any."""
     parent, name = posixpath.split(path)
-    return folder in (None, parent) and bool(_LEDGER.fullmatch(name))
+    return folder in (None, parent) and bool(_MONTH_FILE.fullmatch(name))

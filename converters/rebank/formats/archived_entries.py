@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 
-from rebank.config import Config
-from rebank.formats import ledgers, openclaw
 from rebank.text.fences import fence_around
 
 _RECORD = re.compile(r"^<!-- rebank: entry (\{[^\n]*\}) -->\n(`{3,})text\n", re.M)
@@ -33,22 +31,17 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
-class Shelved:
-    """A record with its text, and that text's offsets in a ledger."""
+class Archived:
+    """A record with its text, and that text's offsets in an archive file."""
 
     record: Record
-    ledger: str
+    archive_file: str
     text: str
     start: int
     end: int
 
 
-def archive_folder(bank_format: str, bank_folder: str, config: Config) -> str:
-    """The folder that takes what leaves a bank of any format."""
-    return config.log_archive if bank_format == openclaw.FORMAT else ledgers.folder_of(bank_folder)
-
-
-def ledger_path(folder: str, day: datetime.date) -> str:
+def month_path(folder: str, day: datetime.date) -> str:
     """The file of a month's entries. With a day in its name, it could pass for a daily log."""
     return f"{folder}/entries-{day.isoformat()[:7]}.md"
 
@@ -63,8 +56,8 @@ def render(heading: str, reason: str, text: str, record: Record | None = None) -
     return f"## {heading}\n\n{reason}\n\n{mark}{fence}text\n{lines}{fence}\n"
 
 
-def shelved(ledger: str, text: str) -> Iterator[Shelved]:
-    """The entries of a ledger that have not been restored. A damaged record is passed over."""
+def archived_in(archive_file: str, text: str) -> Iterator[Archived]:
+    """The entries of an archive file that are not restored yet. A damaged one is passed over."""
     at = 0
     while opening := _FENCE.search(text, at):
         end = text.find(f"\n{opening[1]}\n", opening.end() - 1) + 1
@@ -74,11 +67,11 @@ def shelved(ledger: str, text: str) -> Iterator[Shelved]:
         marked = _RECORD.match(text, text.rfind("\n", 0, max(opening.start() - 1, 0)) + 1)
         record = _parsed(marked[1]) if marked else None
         if record and not text.startswith("Restored on ", at):
-            yield Shelved(record, ledger, text[opening.end() : end], opening.end(), end)
+            yield Archived(record, archive_file, text[opening.end() : end], opening.end(), end)
 
 
-def emptied(text: str, item: Shelved, day: datetime.date) -> str:
-    """A ledger without an entry's text. The record stays, and says when the entry went back."""
+def emptied(text: str, item: Archived, day: datetime.date) -> str:
+    """An archive file without an entry's text. Its record stays, and says when it went back."""
     close = text.index("\n", item.end) + 1
     return f"{text[: item.start]}{text[item.end : close]}Restored on {day}.\n{text[close:]}"
 

@@ -12,6 +12,8 @@ from fnmatch import fnmatchcase
 
 from rebank.config import Config
 from rebank.formats import indexed, sectioned, v3
+from rebank.formats.limits import resident_of
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Role, Section
 from rebank.text.encoding import split_lines
 from rebank.text.fields import fields
@@ -95,7 +97,7 @@ def live_documents(bank: Bank) -> list[Document]:
 
 def entries_of(bank: Bank, config: Config, paths: Collection[str] = ()) -> list[Entry]:
     """The entries of the live files, or of `paths`. A section is followed by its blocks."""
-    if bank.format == indexed.FORMAT:
+    if format_of(bank).is_index:
         return list(_topics(bank))
     found: list[Entry] = []
     for document in [d for d in bank.documents if d.path in paths] or live_documents(bank):
@@ -107,14 +109,14 @@ def entries_of(bank: Bank, config: Config, paths: Collection[str] = ()) -> list[
     for at, entry in enumerate(found):
         name = "-".join(slugify(entry.title).split("-")[:6]) if entry.title else "entry"
         seen[name] += 1
-        found[at] = replace(entry, name=name + f"~{seen[name]}" * (seen[name] > 1))
+        found[at] = replace(entry, name=f"{name}~{seen[name]}" if seen[name] > 1 else name)
     return found
 
 
 def counted(bank: Bank, entries: list[Entry]) -> list[Entry]:
     """Each piece of text once: sections where the system counts those, else their blocks."""
     sections = {entry.path for entry in entries if entry.shape is Shape.SECTION}
-    if bank.format in sectioned.FORMATS:
+    if format_of(bank).is_sectioned:
         return [
             e for e in entries if e.body and not (e.shape is Shape.BLOCK and e.path in sections)
         ]
@@ -123,13 +125,14 @@ def counted(bank: Bank, entries: list[Entry]) -> list[Entry]:
 
 def is_separated(bank: Bank, document: Document, config: Config) -> bool:
     """Whether a file keeps section signs between its entries, or will once it has two."""
-    if bank.format not in sectioned.FORMATS:
+    resident = resident_of(bank.format, config)
+    if not resident or not resident.is_sectioned:
         return False
     text = document.text
     if any(map(sectioned.is_separator, text.split("\n"))) or sectioned.PI_STAMP.search(text):
         return True
     is_markdown = bool(document.root.children) or (text.startswith("- ") and "\n- " in text)
-    return (config.preset or bank.format) != "alice" and not is_markdown
+    return resident.prefers_separators and not is_markdown
 
 
 def is_machine_owned(entry: Entry, config: Config) -> bool:

@@ -1,0 +1,40 @@
+"""`rebank move`."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import click
+
+from rebank.cli import options
+from rebank.cli.auto_memory import auto_memory_option
+from rebank.cli.running import Mode, run_plan
+from rebank.operations.move import plan_move
+
+
+@click.command("move")
+@click.argument("where", metavar="FILE:LINE")
+@click.option(
+    "--to",
+    required=True,
+    metavar="PLACE",
+    help="active, roadmap, rules, decision, reference or archive.",
+)
+@options.project_option
+@auto_memory_option
+@options.encoding
+@options.writing
+def command(where: str, to: str, directory: str, encoding: str | None, **mode: bool) -> None:
+    """Move the block or the section at a line to another place, with its headings.
+
+    Later compactions leave it there.
+
+    \b
+    Example:
+      rebank move .ai/archive/active-context-2026-06-01.md:42 --to active
+    """
+    file, _, line = where.rstrip(":").rpartition(":")
+    if not file or not line.isdecimal():
+        raise click.BadParameter("give a file and a line, as in .ai/roadmap.md:12.")
+    make = partial(plan_move, directory, file, int(line), to, encoding=encoding)
+    run_plan(directory, make, Mode(**mode))

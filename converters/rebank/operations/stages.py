@@ -1,0 +1,85 @@
+"""The stages between a bank as it was read and as it is written. Commands join them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from rebank.context import Context
+from rebank.formats import v3
+from rebank.model import Bank, Role, Snapshot
+from rebank.operations.load import Project
+from rebank.passes.anchors import follow_anchors
+from rebank.passes.archive import file_retired, report_caps
+from rebank.passes.compaction import compact, overlong
+from rebank.passes.decisions.dating import date_decisions, undated_sources
+from rebank.passes.decisions.lift import holders_of_decisions, lift_decisions
+from rebank.passes.decisions.naming import name_decisions, reserve_names
+from rebank.passes.instructions import retire_old_orders
+from rebank.passes.known_text import drop_known
+from rebank.passes.place import destinations, place
+from rebank.passes.relink import relink_decisions, relink_moved, with_old_targets
+from rebank.passes.repair import repair_fences
+from rebank.passes.unpack import unpack_stories
+from rebank.store import git
+from rebank.store.blame import written_times
+from rebank.text.links import with_folders
+
+
+def unpacked(
+    project: Project, bank: Bank, context: Context, source: Collection[str]
+) -> tuple[Bank, Context]:
+    """The bank with packed files and records read, and the context that knows where each goes."""
+    bank = unpack_stories(bank)
+    records = [document.path for document in bank.documents if document.role is Role.RECORD]
+    bank = reserve_names(with_decisions_lifted(project, bank, context, records), context)
+    moves = destinations(bank, source)
+    paths = [*(path.rstrip("/") for path in moves.values()), *(d.path for d in bank.documents)]
+    return bank, replace(context, moves=moves, known={*context.known, *with_folders(paths)})
+
+
+def with_ages(project: Project, bank: Bank, snapshot: Snapshot, context: Context) -> Context:
+    """The context with the overlong live files, and when git says that their lines were written."""
+    documents = overlong(bank, context)
+    active = (d.path for d in documents if d.role is Role.ACTIVE and d.path in snapshot.files)
+    times = {
+        path: written_times(project.root, path, snapshot.files[path])
+        for path in active
+        if project.root
+    }
+    return replace(context, overlong={document.path for document in documents}, written=times)
+
+
+def at_v3_paths(project: Project, bank: Bank, context: Context) -> Bank:
+    """Every document at its v3 path and every decision on its own, still without a file."""
+    home = v3.own_part(bank, context.moves)
+    bank = repair_fences(bank, context.moves)
+    bank = with_decisions_lifted(project, bank, context, holders_of_decisions(bank, context))
+    bank = retire_old_orders(bank, home, context)
+    bank = drop_known(bank, context, home) if context.repeats else bank
+    return place(with_old_targets(bank, relink_moved(bank, context)), context)
+
+
+def compacted(project: Project, bank: Bank, context: Context, has_story: bool = True) -> Bank:
+    """A bank within its caps. In v3, settled decisions leave an overlong file first."""
+    if context.was_v3 and not context.moves:
+        paths = [document.path for document in overlong(bank, context)]
+        bank = relink_decisions(with_decisions_lifted(project, bank, context, paths), context)
+    return compact(bank, context, has_story)
+
+
+def finished(bank: Bank, context: Context, was_compacted: bool) -> Bank:
+    """Decisions get their files, links follow their sections, and retired lines are filed."""
+    bank = file_retired(follow_anchors(name_decisions(bank, context), context), context)
+    return report_caps(bank, context, was_compacted)
+
+
+def with_decisions_lifted(
+    project: Project, bank: Bank, context: Context, paths: Collection[str]
+) -> Bank:
+    """A bank with the decisions of these documents taken out and dated."""
+    sources = {d.path: d.text for d in reversed(bank.documents) if d.path in paths}
+    bank = lift_decisions(bank, context, paths)
+    undated = undated_sources(bank).intersection(paths) if project.root else ()
+    commits = {path: git.line_dates(project.root, path) for path in undated}
+    return date_decisions(bank, commits, sources)
