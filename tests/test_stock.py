@@ -3,8 +3,9 @@
 import pytest
 
 from helpers import migrated
-from rebank.passes.decisions import entry, log
 from rebank.passes.instructions import retire
+from rebank.readers import log
+from rebank.readers import log_entry as entry
 from rebank.text.stock import fingerprint, line_fingerprints, stock
 
 BANNER = """\

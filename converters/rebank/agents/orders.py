@@ -38,7 +38,7 @@ def ordered_files(text: str) -> Iterator[str]:
             if keys.isdisjoint(("conditional", "not_now")):
                 # "See X.md" is an offer, unless X holds an agent's instructions.
                 guides = [name for name in names if name.endswith(_GUIDES)]
-                yield from names if "read_verb" in keys else (guides if "follow_verb" in keys else type(guides)())
+                yield from names if "read_verb" in keys else guides if "follow_verb" in keys else ()
 
 
 def whole_bank_order(text: str) -> int | None:

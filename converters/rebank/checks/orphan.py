@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
+from rebank.formats import indexed
 from rebank.model import Role
 from rebank.text.links import local_links
 
@@ -16,6 +17,9 @@ from rebank.text.links import local_links
 def check(subject: Subject) -> Iterator[Finding]:
     for index in subject.documents(Role.MEMORY):
         named = named_files(index.text)
+        for topic in subject.documents(Role.REFERENCE):
+            if indexed.is_sub_index(topic.path) and file_key(topic.path) in named:
+                named |= named_files(topic.text)
         for topic in subject.documents(Role.REFERENCE):
             if file_key(topic.path) not in named:
                 fix = f"Add a line for it to {index.path}, or move it to the archive."

@@ -1,4 +1,4 @@
-"""What a workspace's `AGENTS.md` must say: `no-retention-rule` and `no-reading-order`."""
+"""What a workspace's `AGENTS.md` must say, and must not: retention, reading order, privacy."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from rebank.agents.files import AGENTS
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
+from rebank.formats.openclaw_wording import EXPOSING_ORDER
 from rebank.text.outline import outline
 from rebank.text.scan import phrases
 
@@ -29,6 +30,11 @@ def check(subject: Subject) -> Iterator[Finding]:
         days, archive = subject.config.log_days, subject.config.log_archive
         fix = f"Add a rule such as “Move logs older than {days} days to {archive}/.”"
         yield Finding("no-retention-rule", "Nothing says how long logs are kept.", fix, AGENTS)
+    lines = subject.texts.get(AGENTS, "").split("\n")
+    if EXPOSING_ORDER in lines:
+        message = "Orders MEMORY.md to be read always, which shows private memory in group chats."
+        fix = "Begin the line with “In a private chat with your owner,”."
+        yield Finding("exposed-memory", message, fix, AGENTS, lines.index(EXPOSING_ORDER) + 1)
     if not any(_is_reading_order(section.heading + section.text) for section in sections):
         fix = "Add a list such as “At start, read MEMORY.md, then today's and yesterday's logs.”"
         yield Finding("no-reading-order", "Nothing says what to read at start.", fix, AGENTS)

@@ -135,7 +135,7 @@ def _card(result: BatchResult) -> str:
         items.append(f"<li>and {len(notes) - _NOTES_SHOWN:,} more</li>")
     codes = result.cause or ", ".join(dict.fromkeys(note["code"] for note in notes))
     return (
-        f"<details{' open' * (result.status == 'failed')}><summary>{_status(result)} "
+        f"<details{' open' if result.status == 'failed' else ''}><summary>{_status(result)} "
         f"<b>{_text(short(result.project))}</b> <small>{_text(codes)}</small></summary>"
         f"<ul>{''.join(items)}</ul></details>\n"
     )

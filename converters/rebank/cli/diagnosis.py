@@ -52,7 +52,8 @@ def _echo_measures(diagnosis: Diagnosis) -> None:
         (
             agent.agent,
             agent.tokens,
-            some([file.path + (" (cut)" if file.truncated else "") for file in agent.files], 8) or "nothing",
+            some([file.path + (" (cut)" if file.truncated else "") for file in agent.files], 8)
+            or "nothing",
         )
         for agent in diagnosis.agents
     ]

@@ -20,12 +20,15 @@ from rebank.text.paths import is_markdown, relative_to
 FORMAT = "indexed"
 INDEX = "MEMORY.md"
 ARCHIVE = "archive"  # A folder beside the index.
-CAPS = {"memory": Cap(25_000, "bytes", lines=201)}  # Only 200 lines load.
+CAPS = {"memory": Cap(25_000, lines=201)}  # Only 200 lines load.
 TYPES = ("user", "feedback", "project", "reference")
+STANDING_TYPES = ("user", "feedback")
+SUB_INDEX = "index-"  # The start of the name of a file that took lines of the index.
 
 _DESCRIPTION_CHARS, _DESCRIPTION_BYTES = 130, 210
 _CLAUSE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;!?] | [—–] |[。；]")
 _NO_TOPIC = re.compile(r"[A-Z][A-Z\d_.-]*(?:\.local|\.override)?\.md")  # README.md, CLAUDE.md.
+_OWN_FOLDER = re.compile(r"/(?:projects/[^/]+/memory|agent-memory(?:-local)?/[^/]+)/?$")
 _ENTRY = re.compile(
     r"^[ \t]*[-*+] +\*{0,2}\[([^\n]{1,300}?)\]\(<?(?!\w+://)([^()<>\n#]{1,300}\.md)>?\)\*{0,2}"
     r"[ \t]*[-—–:]*[ \t]*([^\n]*)",
@@ -50,6 +53,11 @@ def index_lines(index_path: str, text: str) -> list[IndexLine]:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(index_path), unquote(match[2])))
         found.append(IndexLine(line, match[1], path, match[3].strip()))
     return found
+
+
+def is_sub_index(path: str) -> bool:
+    """Whether a file took lines of the index."""
+    return posixpath.basename(path).startswith(SUB_INDEX)
 
 
 def index_line(index_path: str, title: str, path: str, description: str) -> str:
@@ -80,23 +88,26 @@ def one_line(text: str) -> str:
 
 
 def find(files: Files) -> Iterator[Location]:
-    """A folder whose `MEMORY.md` is mostly an index, or stands beside typed topic files."""
+    """A folder whose `MEMORY.md` is Claude Code's, mostly an index, or beside typed topics."""
     for folder in MEMORY_FOLDERS:
         index = posixpath.join(folder, INDEX)
         if index not in files.paths:
             continue
-        roles = _roles(folder, files)
+        root = getattr(files, "root", "").replace("\\", "/")
+        is_own = bool(_OWN_FOLDER.search(f"{root}/{folder}"))
+        roles = _roles(folder, files, is_own)
         text = files.read(index).replace(b"\0", b"").decode(errors="replace").replace("\r", "\n")
         entries = [e for e in index_lines(index, text) if e.path.count("/") == index.count("/")]
-        lines = sum(bool(line.strip()) and line[0] != "#" for line in text.split("\n"))
+        lines = sum(bool(line.strip()) and line[0] not in "#>" for line in text.split("\n"))
         topics = [path for path, role in roles.items() if role is Role.REFERENCE]
         if not lines:  # Every entry may have been archived.
             topics += [path for path, role in roles.items() if role is Role.ARCHIVE]
-        if (entries and len(entries) * 2 >= lines) or any(_is_topic(files, p) for p in topics[:20]):
+        is_index = is_own or (entries and len(entries) * 2 >= lines)
+        if is_index or any(_is_topic(files, p) for p in topics[:20]):
             yield Location(FORMAT, folder, roles)
 
 
-def _roles(folder: str, files: Files) -> dict[str, Role]:
+def _roles(folder: str, files: Files, is_own: bool) -> dict[str, Role]:
     roles = {}
     for path in sorted(files.paths):
         rest = relative_to(folder, path) if is_markdown(path) else None
@@ -104,7 +115,7 @@ def _roles(folder: str, files: Files) -> dict[str, Role]:
             roles[path] = Role.MEMORY
         elif rest and rest.startswith(ARCHIVE + "/"):
             roles[path] = Role.ARCHIVE
-        elif rest and "/" not in rest and not _NO_TOPIC.fullmatch(rest):
+        elif rest and "/" not in rest and (is_own or not _NO_TOPIC.fullmatch(rest)):
             roles[path] = Role.REFERENCE
     return roles
 
@@ -125,6 +136,7 @@ RESIDENT = Resident(
         Place.REFERENCE: "a topic file or sub-index that MEMORY.md names: what some tasks need",
         Place.ARCHIVE: "finished work, and what is no longer true",
     },
+    topics=SUB_INDEX,
     checks=("orphan",),
     is_index=True,
 )

@@ -97,7 +97,7 @@ def _openclaw_files(
     for path in openclaw.STARTUP:
         if (text := read(path)) is None:
             continue
-        name = "memory" if path == openclaw.MEMORY else "startup_file"
+        name = openclaw.RESIDENT.cap_name(path, bank.files.get(path, Role.INSTRUCTIONS)) or ""
         cap = config.cap(name, openclaw.CAPS[name])._replace(lines=None)
         load = _limited(path, text, cap, f"keeps {_amount(cap)} of it, and drops the middle.")
         if total.size(load.text) > left:

@@ -57,11 +57,6 @@ def is_lesson_index(path: str) -> bool:
     return path.partition("/")[2].lower() in (LESSON_INDEX.lower(), "index.md")
 
 
-def finished_memory(archive: str) -> str:
-    """The file that collects the finished entries of `MEMORY.md`."""
-    return f"{archive}/MEMORY-finished.md"
-
-
 def retired_lines(archive: str) -> str:
     """The file that collects index lines whose lesson is gone."""
     return f"{archive}/retired-index-lines.md"

@@ -1,8 +1,7 @@
 """The text that rebank itself puts into an OpenClaw workspace."""
 
-from rebank.formats import wording
-
 GUIDE_HEADING = "## Memory in three tiers"
+EXPOSING_ORDER = "1. Read `MEMORY.md` first."  # What an earlier release wrote.
 _GUIDE = """\
 {heading}
 
@@ -17,7 +16,8 @@ Write each fact in one tier only, and keep credentials out of all three.
 
 ### Reading order at start-up
 
-1. Read `MEMORY.md` first.
+1. In a private chat with your owner, read `MEMORY.md` first. Never read it in a group chat, \
+a scheduled job or a sub-agent: it is private.
 2. Then read today's and yesterday's log in `memory/`.
 3. Then read `{lessons}README.md`, and open only the lessons that your task touches.
 
@@ -51,8 +51,3 @@ def guide(lessons: str, archive: str, days: int, lines: int, topic_lines: int) -
         lines=lines,
         topic_lines=topic_lines,
     )
-
-
-def pointer(what: str, link: str) -> str:
-    """The line that says where a part of a file went."""
-    return f"{wording.MOVED_OUT} {what}, to {link}"

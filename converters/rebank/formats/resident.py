@@ -40,7 +40,7 @@ class Resident:
     archive: Callable[[str, Config], str] = _beside  # The archive's folder, from the bank's.
     # Where a block of MEMORY.md can go, and what that means. With none, it is not compacted.
     places: Mapping[Place, str] = field(default_factory=dict)
-    topics: str = ""  # The folder of the topic files, from the bank's folder.
+    topics: str = ""  # How the paths of topic files begin, from the bank's folder.
     checks: tuple[str, ...] = ()  # Doctor's rules for this format alone.
     settings: Settings | None = None
     startup: tuple[str, ...] = ()  # The files that are injected at start, under one cap.
@@ -48,6 +48,7 @@ class Resident:
     is_index: bool = False  # An entry is a topic file, and MEMORY.md has a line for it.
     is_sectioned: bool = False  # A few files of entries, under a lock. CRLF counts as one.
     prefers_separators: bool = False  # A file that shows no style of its own gets section signs.
+    stamps_entries: bool = False  # Each entry ends in a comment with its dates.
 
     def cap(self, name: str, config: Config) -> Cap:
         """One of the caps, with the changes of the agent's settings and of the project."""
@@ -59,7 +60,7 @@ class Resident:
             return f"{self.archive(folder, config)}/{FINISHED}"
         if place is Place.REFERENCE:
             name = slugify(title) if any(map(str.isalnum, title)) else "notes"
-            return posixpath.join(folder, self.topics, name + ".md")
+            return posixpath.join(folder, f"{self.topics}{name}.md")
         return posixpath.join(folder, MEMORY)
 
 

@@ -76,6 +76,7 @@ RESIDENTS = {
         settings=settings,
         is_sectioned=True,
         prefers_separators=agent != "ALICE",
+        stamps_entries=agent == "pi",
     )
     for agent, settings in (
         ("Hermes", Settings("config.yaml", _hermes_limits)),

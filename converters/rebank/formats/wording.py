@@ -47,3 +47,8 @@ ALL_FINISHED = "> No current focus was found, so this is the opening of the newe
 def skeleton(role: Role) -> str:
     """A live file with nothing in it yet."""
     return f"{TITLES[role]}\n\n{PROMPTS[role]}\n"
+
+
+def pointer(what: str, link: str) -> str:
+    """The line that says where a part of a file went."""
+    return f"{MOVED_OUT} {what}, to {link}"

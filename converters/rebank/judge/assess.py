@@ -143,7 +143,8 @@ def _active_claim(
     claim = _claim(unit, worth, _otherwise(unit, odds, context), reason)
     group = id(unit.section) if claim.otherwise is Place.DECISION else None
     sure_to_stay = round(1 - odds.history, 2)
-    return replace(claim, group=group, sure_to_stay=sure_to_stay, sure_to_leave=sure_to_leave)
+    claim = replace(claim, group=group, is_whole=group is not None)
+    return replace(claim, sure_to_stay=sure_to_stay, sure_to_leave=sure_to_leave)
 
 
 def _is_lasting(unit: Unit, context: Context) -> bool:

@@ -25,6 +25,7 @@ class Claim:
     reason: str
     kind: str = "unknown"
     group: int | None = None  # Claims with one number, and one worth, stay together if they can.
+    is_whole: bool = False  # Its group stays whole or not at all.
     chosen: Place | None = None  # By a reviewer.
     sure_to_stay: float = 1.0  # The confidence of the placement if it stays,
     sure_to_leave: float = 1.0  # and if it leaves.
@@ -53,7 +54,7 @@ def choose(
         groups = [group for group in groups if not room.take(group)]
         room.measure(claims)
     for group in groups:
-        if len(group) > 1 and group[0].otherwise is not Place.DECISION:
+        if len(group) > 1 and not group[0].is_whole:
             all(room.take([claim]) for claim in group)
     staying = room.taken | beyond
     return [_placement(claim, id(claim.node) in staying, overflow) for claim in claims]

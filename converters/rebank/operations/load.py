@@ -19,6 +19,7 @@ from rebank.formats.reading import read_document
 from rebank.formats.table import format_of
 from rebank.model import Bank, Files, Role, Snapshot
 from rebank.store.config_file import load_config
+from rebank.store.host_settings import with_host_limits
 from rebank.store.project import Folder, Memory
 from rebank.store.snapshot import mentioning, take_snapshot, unreadable
 from rebank.text.dates import as_day, settle_order
@@ -75,7 +76,8 @@ def open_project(source: Source, encoding: str | None = None, also: str | None =
             b"a".decode(encoding, "replace")
         except (LookupError, ValueError):
             raise InputError(f"--encoding: {encoding!r} is not a known text encoding.") from None
-    return Project(files, load_config(files), discovery.find_banks(files), encoding)
+    banks = discovery.find_banks(files)
+    return Project(files, with_host_limits(load_config(files), files, banks), banks, encoding)
 
 
 def no_bank(project: Project) -> NoBankError:

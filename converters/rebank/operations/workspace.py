@@ -1,4 +1,4 @@
-"""Plans the compaction of an OpenClaw workspace."""
+"""Plans the compaction of memory that keeps its layout."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from dataclasses import replace
 from rebank.context import Choices
 from rebank.edits import with_notes
 from rebank.errors import InputError
+from rebank.formats import openclaw
+from rebank.formats.limits import resident_of
 from rebank.formats.location import Location
 from rebank.formats.table import format_of
 from rebank.formats.writing import write_in_place
@@ -19,9 +21,9 @@ from rebank.operations.planning import make_plan
 from rebank.passes.anchors import follow_anchors
 from rebank.passes.openclaw.index import index_lessons
 from rebank.passes.openclaw.logs import cut_oversized
-from rebank.passes.openclaw.memory import archive_finished, report_size
 from rebank.passes.openclaw.moves import move_files, old_logs, period_moves, report_mentions
 from rebank.passes.openclaw.topics import split_general
+from rebank.passes.resident import compact_memory
 from rebank.store.commit import mode_of
 from rebank.store.project import Folder
 from rebank.store.snapshot import take_snapshot
@@ -37,20 +39,27 @@ def plan_resident(
     choices: Choices | None,
 ) -> Plan:
     """Plan to compact memory that keeps its layout. `choices` are a reviewer's."""
-    if format_of(location).is_workspace:
-        return plan_workspace(project, location, periods, date, date_order)
-    raise InputError(
-        f"{format_of(location).title}: no entry may leave it unasked, so it is not compacted. "
-        "`rebank tidy` proposes what could go."
-    )
+    resident = resident_of(location.format, project.config)
+    if resident is None or not resident.places:
+        raise InputError(
+            f"{format_of(location).title}: no entry may leave it unasked, so it is not compacted. "
+            "`rebank tidy` proposes what could go."
+        )
+    if resident.is_workspace:
+        return _plan_workspace(project, location, periods, date, date_order, choices)
+    loaded = loading.load(project, [location])
+    context = loading.make_context(project, loaded, date, date_order).reviewed(choices)
+    bank = follow_anchors(compact_memory(loaded.bank, context, resident), context)
+    return make_plan(project, "compact", loaded, bank, write_in_place(bank))
 
 
-def plan_workspace(
+def _plan_workspace(
     project: Project,
     location: Location,
     periods: Collection[str],
     date: datetime.date | None,
     date_order: str | None,
+    choices: Choices | None,
 ) -> Plan:
     """`periods` are the finished folders of `operations/`. Ages count from `date`."""
     today, paths = date or datetime.date.today(), project.files.paths
@@ -72,11 +81,13 @@ def plan_workspace(
     raw = take_snapshot(project.files, data, (), project.encoding)[0].files
     snapshot = replace(loaded.snapshot, files={**loaded.snapshot.files, **raw})
 
-    context = loading.make_context(project, loaded, today, date_order, moves)
+    context = loading.make_context(project, loaded, today, date_order, moves).reviewed(choices)
     bank = move_files(loaded.bank, context)
-    bank = split_general(cut_oversized(archive_finished(bank, context), context), context)
+    bank = split_general(
+        cut_oversized(compact_memory(bank, context, openclaw.RESIDENT), context), context
+    )
     bank = follow_anchors(index_lessons(bank, context), context)
-    bank = report_mentions(report_size(bank, context), context)
+    bank = report_mentions(bank, context)
     message = "Was executable. Run `chmod +x` on it if you need that again."
     bank = with_notes(bank, (Note("mode", message, moves[p]) for p in _programs(project, data)))
     files = write_in_place(bank) | {moves[path]: content for path, content in raw.items()}

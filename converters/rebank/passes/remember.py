@@ -12,6 +12,7 @@ from rebank.context import Context
 from rebank.edits import with_document, with_notes
 from rebank.errors import InputError
 from rebank.formats import indexed, sectioned
+from rebank.formats.limits import resident_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.tidy import lines as line_edits
 from rebank.passes.tidy.changes import Change, Step, carry_out, index_path
@@ -81,7 +82,7 @@ def holds(entry: Entry, text: str) -> bool:
 
 def replaced(bank: Bank, context: Context, entry: Entry, topic: str, text: str) -> Bank:
     """The bank with new text in an entry's place, and the old entry archived."""
-    if keep := KEEP.search(entry.body):
+    if keep := KEEP.search(entry.marks + entry.body):
         text += "\n" + keep[0]
     listing = None
     if entry.shape is Shape.TOPIC:
@@ -99,7 +100,7 @@ def replaced(bank: Bank, context: Context, entry: Entry, topic: str, text: str) 
         if others := _other_facts(entry):
             marker = "" if others[0] == "\n" else "\n" + _marker(entry)
             new = new.rstrip("\n") + marker + others + "\n"
-        new = _stamped(new, context, entry.text) if _is_pi(bank, context, entry.shape) else new
+        new = _stamped(new, context, entry.text) if _is_stamped(bank, context, entry.shape) else new
     bank = carry_out(bank, context, [Change(_REASON, (Step(entry, new, listing),))])
     if entry.shape is Shape.TOPIC and not entry.listings:
         bank = _listed(bank, topic, entry.path, text)
@@ -114,7 +115,7 @@ def added(bank: Bank, context: Context, document: Document, topic: str, text: st
     at = line_edits.end_of(lines_of(document.text))
     if is_separated(bank, document, context.config):
         new = _labelled(_label(topic), text)
-        new = _stamped(new, context, "") if _is_pi(bank, context, Shape.SEPARATED) else new
+        new = _stamped(new, context, "") if _is_stamped(bank, context, Shape.SEPARATED) else new
         put = partial(line_edits.insert_separated, at=at, text=new)
     else:
         tops = [s.level for s in document.root.walk() if s.level]
@@ -189,7 +190,9 @@ def _states_fact(text: str) -> bool:
 
 
 def _marker(entry: Entry) -> str:
-    found = MARKER.match(entry.text) if entry.shape is Shape.BLOCK else None
+    found = (
+        MARKER.match(entry.text.removeprefix(entry.marks)) if entry.shape is Shape.BLOCK else None
+    )
     return found[0] if found else ""
 
 
@@ -197,7 +200,7 @@ def _lead(entry: Entry) -> str:
     """An entry's marker and label as they were written, if they stand before its body."""
     if entry.heading:
         return entry.heading
-    first = sectioned.PI_STAMP.sub("", entry.text.partition("\n")[0]).rstrip()
+    first = sectioned.PI_STAMP.sub("", entry.text[len(entry.marks) :].partition("\n")[0]).rstrip()
     if not entry.label:
         return ""
     rest = first.partition("]")[2].strip() if without_marker(first)[:1] == "[" else None
@@ -221,8 +224,9 @@ def _labelled(lead: str, text: str) -> str:
     return f"{lead}{first}\n" + (textwrap.indent(rest, indent) + "\n" if rest else "")
 
 
-def _is_pi(bank: Bank, context: Context, shape: Shape) -> bool:
-    return shape is Shape.SEPARATED and (context.config.preset or bank.format) == "pi"
+def _is_stamped(bank: Bank, context: Context, shape: Shape) -> bool:
+    resident = resident_of(bank.format, context.config)
+    return shape is Shape.SEPARATED and resident is not None and resident.stamps_entries
 
 
 def _stamped(text: str, context: Context, old: str) -> str:

@@ -14,15 +14,16 @@ from rebank.config import Config
 from rebank.formats import indexed, sectioned, v3
 from rebank.formats.limits import resident_of
 from rebank.formats.table import format_of
-from rebank.model import Bank, Document, Role, Section
+from rebank.model import Bank, BlockKind, Document, Role, Section
 from rebank.text.encoding import split_lines
 from rebank.text.fields import fields
 from rebank.text.outline import front_matter
-from rebank.text.plain_blocks import parse_blocks
 from rebank.text.sentences import plain_title, short_title, split_label, without_marker
 from rebank.text.slugs import slugify
+from rebank.text.tree import side_by_side
 
 LIVE_ROLES = (Role.MEMORY, *v3.PATHS)
+_PROSE = (BlockKind.PARAGRAPH, BlockKind.LABEL)
 _HEADING = re.compile(r"\n{0,9} {0,3}#{1,6}(?:[^\S\n]+|$)([^\n]*)\n?", re.M)
 _TAG = re.compile(r"\[([^\[\]\n]{2,60})\](?![(\[])")
 
@@ -50,6 +51,7 @@ class Entry:
     name: str = ""
     listings: tuple[indexed.IndexLine, ...] = ()
     has_parts: bool = False  # Sub-sections, or an index line that other entries hang on.
+    marks: str = ""  # The comments that open its text, and move with it.
 
     @property
     def heading(self) -> str:
@@ -62,7 +64,7 @@ class Entry:
     @property
     def body(self) -> str:
         """The text without its heading and its time stamp."""
-        return sectioned.PI_STAMP.sub("", self.text[len(self.heading) :]).strip()
+        return sectioned.PI_STAMP.sub("", self.text[len(self.heading or self.marks) :]).strip()
 
     @property
     def title(self) -> str:
@@ -200,19 +202,16 @@ def _sections(
         label = plain_title(section.title)
         yield replace(whole, label=label, under=under, has_parts=bool(section.children))
         under = (*under, label)
-    skipped = "" if section.level else front_matter(section.text)
     lead: tuple[str, ...] = ()
-    for block in parse_blocks(
-        section.text[len(skipped) :], section.text_line + skipped.count("\n")
-    ):
-        entry = _cut(Shape.BLOCK, path, block.line - 1, block.source)
-        if block.kind in ("item", "paragraph"):
-            context = (*under, *lead) if block.kind == "item" else under
-            yield replace(entry, label=label_of(entry.text), under=context)
-        if block.kind != "item":
-            is_tight = not block.source.endswith("\n\n")
-            is_lead = block.kind == "paragraph" and (is_tight or opens_a_list(entry.text))
-            lead = (plain_title(entry.text[:200]),) if is_lead else ()
+    for block in side_by_side(section.blocks):
+        entry = replace(_cut(Shape.BLOCK, path, block.line - 1, block.source), marks=block.marks)
+        is_item, is_prose = block.kind is BlockKind.ITEM, block.kind in _PROSE
+        if is_item or is_prose:
+            label = label_of(entry.text.removeprefix(block.marks))
+            yield replace(entry, label=label, under=(*under, *lead) if is_item else under)
+        if not is_item:
+            is_lead = is_prose and (not block.text.endswith("\n\n") or opens_a_list(entry.text))
+            lead = (plain_title(block.opening[:200]),) if is_lead else ()
     for child in section.children:
         yield from _sections(path, child, under, title)
 

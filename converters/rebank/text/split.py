@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from rebank.text.encoding import split_lines, trim
 from rebank.text.fences import find_fences
-from rebank.text.plain_blocks import parse_blocks
+from rebank.text.outline import outline
 from rebank.text.sentences import sentences
 
 Measure = Callable[[str], int]
@@ -18,12 +18,14 @@ def split_text(text: str, limit: int, size: Measure) -> tuple[list[str], list[st
     cut_lines: list[str] = []
     pieces: list[str] = []
     heading = ""
-    for block in parse_blocks(text + "\n"):
-        source = heading + block.source
-        # A heading goes with what follows it.
-        heading = source if block.kind == "heading" and size(source) < limit // 4 else ""
-        if not heading:
+    for section in outline(text + "\n").walk():
+        heading += section.heading  # It goes with what follows it.
+        for source in [block.source for block in section.blocks]:
+            source, heading = heading + source, ""
             pieces += [source] if size(source) <= limit else _cut(source, limit, size, cut_lines)
+        heading += "" if section.blocks else section.text
+        if size(heading) >= limit // 4:
+            pieces, heading = [*pieces, *_cut(heading, limit, size, cut_lines)], ""
     parts = (trim(part) for part in _pack([*pieces, heading], limit, size))
     return [part for part in parts if part], cut_lines
 

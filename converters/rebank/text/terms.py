@@ -151,7 +151,9 @@ def _plain_syllable(syllable: str) -> str:
     rest, final = divmod(ord(syllable) - ord("가"), _FINALS)
     initial, vowel = divmod(rest, 21)
     vowel = {6: 20, 14: 13, 9: 8}.get(vowel, vowel)  # ㅕ→ㅣ, ㅝ→ㅜ, ㅘ→ㅗ
-    return chr(ord("가") + (initial * 21 + vowel) * _FINALS + (0 if final in _ENDING_FINALS else final))
+    return chr(
+        ord("가") + (initial * 21 + vowel) * _FINALS + (0 if final in _ENDING_FINALS else final)
+    )
 
 
 @cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from rebank.model import Block, Document, Node, Section
+from rebank.model import Block, BlockKind, Document, Node, Section
 from rebank.text.blocks import with_block_text
 
 Above = tuple[Node, ...]
@@ -24,6 +24,16 @@ def walk(node: Node, above: Above = ()) -> Iterator[tuple[Node, Above]]:
 def below(node: Node) -> tuple[Node, ...]:
     """What stands directly under a node. A section's blocks come before its sub-sections."""
     return (*node.blocks, *node.children) if isinstance(node, Section) else node.children
+
+
+def side_by_side(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Blocks in one row: a label stands before what it heads. Items and tables stay whole."""
+    for block in blocks:
+        if block.kind in (BlockKind.ITEM, BlockKind.TABLE) or not block.children:
+            yield block
+        else:
+            yield replace(block, children=())
+            yield from side_by_side(block.children)
 
 
 def titles(above: Iterable[Node]) -> tuple[str, ...]:

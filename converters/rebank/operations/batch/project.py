@@ -100,7 +100,9 @@ def _is_for(command: str, files: OwnFiles) -> bool:
     bank = main_bank(open_project(files))
     if command == "migrate":
         return not format_of(bank).resident
-    return discovery.is_home(bank) or format_of(bank).is_workspace
+    return discovery.is_home(bank) or bool(
+        (resident := format_of(bank).resident) and resident.places
+    )
 
 
 def _no_bank(target: Target, error: errors.NoBankError) -> Exception:

@@ -18,10 +18,18 @@ from rebank.operations.batch.results import BatchResult, Task
 from rebank.operations.batch.worker import Worker, run_apart
 from rebank.store.roster import Roster, Target
 
-_PLANNING = ("date", "date_order", "encoding")
+_PLANNING = ("date", "date_order", "encoding", "ask")
 _WRITING = ("dry_run", "allow_ignored", "branch", "keep_plans")
 _OPTIONS = {
-    "migrate": (*_WRITING, *_PLANNING, "compact", "source", "keep_source", "reformat"),
+    "migrate": (
+        *_WRITING,
+        *_PLANNING,
+        "compact",
+        "source",
+        "keep_source",
+        "reformat",
+        "edit_rules",
+    ),
     "compact": (*_WRITING, *_PLANNING, "periods"),
     "doctor": ("strict", "date", "encoding", "tokenizer"),
 }

@@ -13,6 +13,8 @@ from rebank.edits import map_documents, rewritten, with_decisions, with_placemen
 from rebank.formats import openclaw, v3, wording
 from rebank.model import (
     Bank,
+    Block,
+    BlockKind,
     DateSource,
     Decision,
     Document,
@@ -28,8 +30,7 @@ from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.fences import repair
 from rebank.text.kinds import OPEN_KINDS, State, classify, item_state
 from rebank.text.links import definitions, needed_definitions
-from rebank.text.outline import front_matter, with_top_level
-from rebank.text.plain_blocks import Block, parse_blocks
+from rebank.text.outline import with_top_level
 from rebank.text.sentences import (
     RULE,
     has_letters,
@@ -38,11 +39,14 @@ from rebank.text.sentences import (
     split_label,
     without_marker,
 )
+from rebank.text.tree import side_by_side
 
 _TAG = re.compile(r"(?<![`\[\]])[\[【]([^\[\]【】\n]{1,24})[\]】](?![(\[`\]])[:：]?")
 _CLOCK = re.compile(r"\W{0,3}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]| [A-Z]{3})?[\])*]*[\s:—–-]*")
 _ORNAMENT = re.compile(r"[^\w\[【`\"'(]*")
 _PROSE = re.compile(r"^(?![#\s]|[-*+] \[ \]|$)", re.M)
+_PARAGRAPHS = (BlockKind.PARAGRAPH, BlockKind.LABEL)
+_ANNOUNCED = (BlockKind.ITEM, BlockKind.FENCE, BlockKind.TABLE, BlockKind.QUOTE)
 _LONGEST_LINE = 600  # A mark stands at a line's start, or at the end of a short one.
 
 
@@ -111,9 +115,7 @@ class _Lifter:
             self._add(section.source, section.line, said, above, section.heading)
             return ""
         above = (*above, title) if title else above
-        head = "" if section.level else front_matter(section.text)
-        blocks = parse_blocks(section.text[len(head) :], section.text_line + head.count("\n"))
-        text = head + self._blocks(blocks, above, is_list) if blocks else section.text
+        text = self._blocks(section.blocks, above, is_list) if section.blocks else section.text
         children = "".join(self.section(child, above, is_list) for child in section.children)
         return section.heading + text + children
 
@@ -123,7 +125,7 @@ class _Lifter:
         # Chinese and Korean have one word for both; a single decision has prose or parts.
         is_one = is_generic(self._bare(section.title), self._words) and (
             any(self._is_part(child.title) for child in section.children)
-            or (section.text.strip() and parse_blocks(section.text)[0].kind != "item")
+            or (section.blocks and not section.blocks[0].marker)
         )
         return not is_one
 
@@ -135,20 +137,25 @@ class _Lifter:
         return is_plural and words.share(title, "decisions", "filler") >= 0.5
 
     def _blocks(self, blocks: Sequence[Block], above: tuple[str, ...], is_listed: bool) -> str:
-        pieces = [piece for block in blocks for piece in self._by_label(block)]
+        pieces = [piece for block in side_by_side(blocks) for piece in self._by_label(block)]
         kept, index, is_led = [], 0, False
         while index < len(pieces):
             block, index = pieces[index], index + 1
             first = block.text.strip().partition("\n")[0]
-            is_prose = block.kind in ("item", "paragraph", "quote")
+            is_prose = block.kind in (BlockKind.ITEM, BlockKind.QUOTE, *_PARAGRAPHS)
             label, value = split_label(first[:_LONGEST_LINE])
             following = block.children or pieces[index : index + 1]
             leads = bool(is_prose and label and not value and following)
-            leads = leads and following[0].kind == "item" and self._names_list(label)
+            leads = leads and following[0].kind is BlockKind.ITEM and self._names_list(label)
             said = self._marked(first) if is_prose and not leads else None
-            if said is None and block.kind == "item" and (is_listed or is_led) and not leads:
+            if (
+                said is None
+                and block.kind is BlockKind.ITEM
+                and (is_listed or is_led)
+                and not leads
+            ):
                 said = None if self._is_open(first) else without_marker(first)
-            if block.kind != "item":
+            if block.kind is not BlockKind.ITEM:
                 is_led = leads
             end = index if said is None else self._end(pieces, index, block, said)
             text = "".join(piece.source for piece in pieces[index - 1 : end])
@@ -164,7 +171,7 @@ class _Lifter:
 
     def _by_label(self, block: Block) -> Iterator[Block]:
         """A paragraph in pieces: a line with a label or a mark starts a new one."""
-        if block.kind != "paragraph":
+        if block.kind not in _PARAGRAPHS:
             yield block
             return
         piece: list[str] = []
@@ -179,16 +186,20 @@ class _Lifter:
 
     def _end(self, pieces: list[Block], index: int, opener: Block, said: str) -> int:
         """A decision takes its reasons along, and the list or fence that a line leads into."""
-        leads_in = opener.kind != "item" and (not said or said.endswith((":", "：")))
+        leads_in = opener.kind is not BlockKind.ITEM and (not said or said.endswith((":", "：")))
         while index < len(pieces):
             block = pieces[index]
             first = block.text.strip().partition("\n")[0][:_LONGEST_LINE]
             label, value = split_label(first)
             if self._marked(first) is not None or self._is_open(label or first):
                 break
-            if label and self._is_part(label) and (block.kind == "item") <= (opener.kind == "item"):
-                leads_in = block.kind != "item" and not value
-            elif not (leads_in and block.kind in ("item", "fence", "table", "quote")):
+            if (
+                label
+                and self._is_part(label)
+                and (block.kind is BlockKind.ITEM) <= (opener.kind is BlockKind.ITEM)
+            ):
+                leads_in = block.kind is not BlockKind.ITEM and not value
+            elif not (leads_in and block.kind in _ANNOUNCED):
                 break
             index += 1
         return index

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from rebank.context import Context
 from rebank.edits import appended, with_document, with_notes, with_placements
-from rebank.formats import openclaw, openclaw_wording, v3
-from rebank.model import Bank, Document, Note, Role, SectionPlacement
-from rebank.passes.compact.tree import Node
-from rebank.passes.openclaw.parting import carried, is_open, part, with_pointer
+from rebank.formats import openclaw, v3, wording
+from rebank.judge.memory import is_open
+from rebank.judge.units import Unit, read_units
+from rebank.model import Bank, Document, Note, Place, Placement, Role, Section, SectionPlacement
+from rebank.passes.carrying import carried, with_pointer
+from rebank.text.encoding import join_blocks
+from rebank.text.fences import repair
 from rebank.text.kinds import Kind, State, classify
-from rebank.text.links import link_to
+from rebank.text.links import is_definition, link_to
 from rebank.text.outline import with_text
 from rebank.text.paths import FreeNames
+from rebank.text.render import render
 
 _STILL_OVER = "Still over the cap of a log: what is left is its outline, open or marked to keep."
 _UNDATED = "Over the cap of a log. With no date in its name it may be a state file, so it stays."
@@ -30,38 +37,48 @@ def cut_oversized(bank: Bank, context: Context) -> Bank:
 
 
 def _fits(log: Document, context: Context) -> bool:
-    return context.config.cap("log", openclaw.CAPS["log"]).fits(log.text, v3.newline_size(log))
+    return openclaw.RESIDENT.cap("log", context.config).fits(log.text, v3.newline_size(log))
 
 
 def _cut(bank: Bank, log: Document, context: Context) -> Bank:
-    path = log.path
-    parting = part(log, context, lambda root: _details(root, context, False), keeps_outline=True)
-    if parting.moved:
-        archive = FreeNames(context.untouchable).take(
-            openclaw.log_details(context.config.log_archive, path)
-        )
-        bank = appended(
-            bank, archive, Role.ARCHIVE, "", carried(parting.moved, log, archive, context)
-        )
-        pointer = openclaw_wording.pointer(
-            "all but headings and open items", link_to(path, archive)
-        )
-        log = with_text(log, with_pointer(parting.live, pointer))
+    path, (text, wrapper) = log.path, repair(log.text)
+    root = read_units(with_text(log, text), replace(context, itemised=True))
+    details = list(_details(root, context, is_to_do=False))
+    if details:
+        wanted = openclaw.log_details(context.config.log_archive, path)
+        archive = FreeNames(context.untouchable).take(wanted)
+        moved = carried(join_blocks(render(map(_placed, details)), wrapper), log, archive, context)
+        bank = appended(bank, archive, Role.ARCHIVE, "", moved)
+        leaving = set(details)
+        staying = (u for u in root.walk() if u not in leaving and (u.is_heading or not u.is_frame))
+        pointer = wording.pointer("all but headings and open items", link_to(path, archive))
+        log = with_text(log, with_pointer(render(map(_placed, staying)), pointer))
         reason = "the log is over its cap, so only headings and open items stay"
         placed = SectionPlacement(path, "(whole file)", "log", (path, archive), reason)
         bank = with_placements(with_document(bank, log), [placed])
     return bank if _fits(log, context) else with_notes(bank, [Note("over-cap", _STILL_OVER, path)])
 
 
-def _details(node: Node, context: Context, is_to_do: bool) -> set[Node]:
-    """`is_to_do` says that the node stands under a heading such as "Next steps"."""
-    if node.is_pinned:
-        return set()
-    if node.is_frame or node.level:
-        reading = classify(node.title, context.words)
+def _placed(unit: Unit) -> Placement:
+    """A heading stands for itself alone here, and not for its text."""
+    if unit.is_heading:
+        return Placement(Section(), (*unit.above, unit.node), Place.ACTIVE, "")
+    return Placement(unit.node, unit.above, Place.ACTIVE, "")
+
+
+def _details(unit: Unit, context: Context, is_to_do: bool) -> Iterator[Unit]:
+    """`is_to_do` says that the unit stands under a heading such as "Next steps"."""
+    text = unit.node.text.lstrip()
+    if unit.is_pinned:
+        return
+    if unit.is_frame or unit.is_heading:
+        reading = classify(unit.title, context.words)
         is_over = reading.is_sure and reading.kind is Kind.HISTORY
-        is_to_do = node.shape != "title" and (is_open(node, context) or (is_to_do and not is_over))
-    elif is_open(node, context) or (is_to_do and node.state is State.SILENT):
-        return set()
-    own = set() if node.level else {node}
-    return own.union(*(_details(child, context, is_to_do) for child in node.children))
+        is_to_do = not unit.is_title and (is_open(unit, context) or (is_to_do and not is_over))
+    elif is_open(unit, context) or (is_to_do and unit.state is State.SILENT):
+        return
+    elif not (text.startswith(wording.MOVED_OUT) or is_definition(text)):
+        if not any(is_open(each, context) or each.is_pinned for each in unit.walk()):
+            yield unit
+    for child in unit.children:
+        yield from _details(child, context, is_to_do)

@@ -6,7 +6,7 @@ from rebank.context import Context
 from rebank.edits import appended, with_document, with_placements
 from rebank.formats import openclaw
 from rebank.model import Bank, Document, Role, Section, SectionPlacement
-from rebank.passes.openclaw.parting import carried
+from rebank.passes.carrying import carried
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, needed_definitions

@@ -1,4 +1,4 @@
-"""Carries out changes to entries. Whatever leaves a live file is put on the archived_entries."""
+"""Carries out changes to entries. Whatever leaves a live file goes to the archive."""
 
 from __future__ import annotations
 

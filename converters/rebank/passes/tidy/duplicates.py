@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rebank.formats import indexed, sectioned
-from rebank.model import Role
+from rebank.model import BlockKind, Role
 from rebank.passes.tidy.changes import Change, Step, index_path
 from rebank.passes.tidy.memory import Finding, Memory, prose, quoted, reads
 from rebank.readers.entries import Entry, Shape
+from rebank.text.blocks import parse_blocks
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import Kind, item_state
 from rebank.text.likeness import (
@@ -22,8 +23,8 @@ from rebank.text.likeness import (
     statements,
 )
 from rebank.text.links import local_links
-from rebank.text.plain_blocks import parse_blocks
 from rebank.text.terms import keys, terms
+from rebank.text.tree import side_by_side
 
 _LARGEST_GROUP = 25
 _PROBES = 12  # The rarest words of an entry, by which its candidates are found.
@@ -181,9 +182,9 @@ def _merge(memory: Memory, kept: Entry, others: list[Entry]) -> Finding:
 def _with_topic(text: str, other: Entry) -> str:
     """A topic file costs nothing until it is read, so it takes every sentence that it lacks."""
     known, added = " ".join(text.split()), ""
-    for block in parse_blocks(other.body + "\n"):
+    for block in side_by_side(parse_blocks(other.body + "\n")):
         new = [s for s in statements(block.source) if " ".join(s.split()) not in known]
-        if new and block.kind == "paragraph":
+        if new and block.kind is BlockKind.PARAGRAPH:
             added += " ".join(new) + "\n\n"
         elif new:
             added += block.source
