@@ -42,7 +42,7 @@ def test_text_is_kept_and_a_second_run_changes_nothing(tmp_path, options, files)
     before = read_tree(write_tree(tmp_path, files))
     assert rebank("init", tmp_path, "-y", *options).exit_code == 0
     after = read_tree(tmp_path)
-    assert b"Read " in after["AGENTS.md"]
+    assert b"read " in after["AGENTS.md"].lower()
     for path, data in before.items():
         assert set(data.splitlines()) <= set(after[path].splitlines())
     assert "Nothing to do" in rebank("init", tmp_path, "-y", *options).stdout

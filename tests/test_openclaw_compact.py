@@ -2,10 +2,12 @@
 
 import os
 import random
+import re
 
 import pytest
 
 from helpers import TODAY, read_tree, rebank, validated, write_tree
+from rebank import diagnose
 from rebank.errors import InputError
 from rebank.formats.writing import write_in_place
 from rebank.operations import load as loading
@@ -184,6 +186,8 @@ def test_explain_says_where_things_go(tmp_path):
         "## Sync rule (2026-04-16)\n\nPush after each change.\n",
         "## 2026-03-01\n\n- The owner's sister is called Mina.\n",
         "## 2026-03-01\n\n- The printer is installed in the hall.\n",
+        "## Notes vault (2026-04-14)\n\n- ✅ Nightly job 7 is disabled\n",
+        "## 2026-06-11 Moving a plugin\n\n1. `npm install foo` (added 12 packages)\n",
         "- Closed on Sundays\n- Fixed price: 12\n",
         "- 2026-09-01: Talk submitted by then\n",
         "## Current focus\n\n- 베타 출시 완료\n",
@@ -205,7 +209,6 @@ def test_what_may_still_matter_stays_and_the_size_is_reported(text):
         ("- Fixed the ink pump\n- Paper is cheap\n", "- Paper is cheap\n"),
         ("- ~~Buy ink~~\n- Buy paper\n", "- Buy paper\n"),
         ("**Completed:**\n- Ink\n\n**Next:**\n- Paper\n", "**Next:**\n- Paper\n"),
-        ("## 2026-03-01\n\n- ✅ Ink\n- Mina is six\n", "## 2026-03-01\n\n- Mina is six\n"),
         ("|a|b|\n|-|-|\n|Ink|done|\n|Paper|open|\n", "|a|b|\n|-|-|\n|Paper|open|\n"),
         ("Hi.\n\n## History\n\n- Ink\n\n*Last updated: May*\n", "Hi.\n\n*Last updated: May*\n"),
     ],
@@ -245,9 +248,45 @@ def test_a_later_run_adds_to_the_archive_and_keeps_one_pointer():
     assert "Paper" in second[FINISHED]
 
 
-def test_truncation_is_named():
-    _, plan = compacted({"MEMORY.md": "# Memory\n\n## Facts\n\n" + "가나다 " * 6000})
-    assert "OpenClaw drops its middle" in plan.notes[0].message
+def _routes(number):
+    facts = "".join(f"- Setting {k} of route {{0}} is kept in the office.\n" for k in range(4))
+    return "".join(f"\n## Route {n}\n\n{facts.format(n)}" for n in range(number))
+
+
+def test_lasting_facts_go_to_topic_files_that_a_line_names_and_orders_stay():
+    text = "# Memory\n" + _routes(60) + "- Never sail in fog.\n"
+    after, plan = compacted({"MEMORY.md": text})
+    live = after["MEMORY.md"]
+    assert live.count("\n") <= 100 and not plan.notes and FINISHED not in after
+    assert "Never sail in fog." in live
+    for n in range(59):
+        (holder,) = (path for path, text in after.items() if f"of route {n} " in text)
+        assert after[holder].count(f"of route {n} ") == 4
+        line = next(x for x in live.split("\n") if re.search(rf"Route {n}\b", x))
+        assert holder == "MEMORY.md" or (holder.startswith("memory/topics/") and holder in line)
+
+
+def test_a_reviewer_chooses_among_the_places_of_a_workspace():
+    files = BASE | {"MEMORY.md": "# Memory\n" + _routes(60)}
+    items = plan_compaction(files, moves={}).review.items
+    last = items[-1]
+    assert last.proposed == "reference"
+    assert (
+        last.text in plan_compaction(files, moves={last.id: "active"}).writes["MEMORY.md"].decode()
+    )
+    with pytest.raises(InputError, match="Use active, reference, archive"):
+        plan_compaction(files, moves={last.id: "roadmap"})
+
+
+def test_a_full_index_gains_sub_indexes_and_keeps_its_standing_entries():
+    def topic(n):
+        return f"---\nname: t{n}\ntype: {'feedback' if n == 224 else 'project'}\n---\nA fact.\n"
+
+    files = {f"t{n}.md": topic(n) for n in range(225)}
+    files["MEMORY.md"] = "".join(f"- [Topic {n}](t{n}.md) — about {n}\n" for n in range(225))
+    after = applied(files, plan_compaction(files))
+    assert after["MEMORY.md"].count(b"\n") <= 200 and b"(t224.md)" in after["MEMORY.md"]
+    assert diagnose(after).findings == ()
 
 
 def test_the_archive_and_the_days_are_configurable():

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from rebank.operations.compact import plan_compaction
     from rebank.operations.convert import plan_conversion
     from rebank.operations.diagnose import Diagnosis, diagnose
+    from rebank.operations.entries import ListedEntry, list_entries, plan_forget, plan_merge
     from rebank.operations.init import plan_init
     from rebank.operations.migrate import plan_migration
     from rebank.operations.move import plan_move
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from rebank.operations.restore import ArchivedEntry, list_archived, plan_restore, restore
     from rebank.operations.search import Match, list_decisions, search
     from rebank.operations.tidy import Approval, Survey, approve, plan_tidy, propose_tidy, tidy
+    from rebank.operations.tiers import plan_lesson, plan_log
     from rebank.operations.write import plan_write, render, write
     from rebank.passes.tidy import Proposal
     from rebank.store.find_projects import find_projects
@@ -77,6 +79,7 @@ __all__ = [
     "Finding",
     "InputError",
     "Item",
+    "ListedEntry",
     "Match",
     "NoBankError",
     "Note",
@@ -102,10 +105,15 @@ __all__ = [
     "find_projects",
     "list_archived",
     "list_decisions",
+    "list_entries",
     "make_document",
     "plan_compaction",
     "plan_conversion",
+    "plan_forget",
     "plan_init",
+    "plan_lesson",
+    "plan_log",
+    "plan_merge",
     "plan_migration",
     "plan_move",
     "plan_restore",
@@ -145,6 +153,7 @@ _MODULES = {
     "operations.compact": "plan_compaction",
     "operations.convert": "plan_conversion",
     "operations.diagnose": "Diagnosis diagnose",
+    "operations.entries": "ListedEntry list_entries plan_forget plan_merge",
     "operations.init": "plan_init",
     "operations.migrate": "plan_migration",
     "operations.move": "plan_move",
@@ -153,6 +162,7 @@ _MODULES = {
     "operations.restore": "ArchivedEntry list_archived plan_restore restore",
     "operations.search": "Match list_decisions search",
     "operations.tidy": "Approval Survey approve plan_tidy propose_tidy tidy",
+    "operations.tiers": "plan_lesson plan_log",
     "operations.write": "plan_write render write",
     "passes.tidy": "Proposal",
     "store.find_projects": "find_projects",

@@ -42,7 +42,7 @@ def test_the_size_of_memory_md():
 
 
 def test_start_up_files_share_one_budget():
-    full = dict.fromkeys(["SOUL.md", "IDENTITY.md", "USER.md"], "x" * 19_900)
+    full = dict.fromkeys(["AGENTS.md", "SOUL.md", "IDENTITY.md"], "x" * 19_900)
     assert places(memory("x" * 500) | full, "truncated") == ["MEMORY.md:1"]
 
 
@@ -148,11 +148,11 @@ def test_index_links_and_orphans():
     assert places(files, "orphan") == ["lost.md:1"]
 
 
-def test_an_index_is_cut_at_lines_or_bytes():
+def test_an_index_is_cut_at_lines_or_characters():
     line = INDEXED["MEMORY.md"]
     assert codes(INDEXED | {"MEMORY.md": line * 200}) == set()
     assert places(INDEXED | {"MEMORY.md": line * 201}, "truncated") == ["MEMORY.md:201"]
-    wide = line.replace("indentation", "한" * 3_000) * 4
+    wide = line.replace("indentation", "한" * 9_000) * 4
     assert places(INDEXED | {"MEMORY.md": wide}, "truncated") == ["MEMORY.md:3"]
 
 
@@ -179,5 +179,5 @@ def test_sectioned_caps_count_in_their_own_unit(head, letter, room):
     ],
 )
 def test_tier_caps(tiers, expected):
-    files = INDEXED | {"big.md": "한" * 90, ".rebank.yaml": f"tiers: {tiers}\n"}
+    files = INDEXED | {"big.md": "한" * 101, ".rebank.yaml": f"tiers: {tiers}\n"}
     assert places(files, "tier-over-cap") == expected

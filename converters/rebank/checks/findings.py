@@ -45,6 +45,7 @@ CODES = {
     "stale-context": "A log notes a policy change that is newer than context/.",
     "no-retention-rule": "AGENTS.md does not say how long logs are kept.",
     "no-reading-order": "AGENTS.md does not say what to read at start.",
+    "exposed-memory": "AGENTS.md orders the private MEMORY.md to be read in every chat.",
 }
 
 

@@ -84,6 +84,11 @@ def _in_roadmap(unit: Unit) -> Claim:
 
 def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dict[Unit, Claim]:
     signals = read_signals(blocks, context)
+    if downwards:  # What opens such a file is its oldest news.
+        stale = (unit for unit in blocks if unit.kind is Kind.HISTORY and unit.moment)
+        signals |= {
+            u: [s for s in signals[u] if s is not Signal.OPENS_FIRST_SECTION] for u in stale
+        }
     score = cache(partial(odds_of, with_git=has_ages(blocks)))
     odds = {unit: score(tuple(signals[unit])) for unit in blocks}
     worths = _worths(odds)

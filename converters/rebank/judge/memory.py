@@ -1,4 +1,4 @@
-"""Judges an agent's own MEMORY.md. Its lines are lasting facts, unless they say that they are over."""
+"""Judges an agent's own MEMORY.md. Its lines are lasting facts, unless they say otherwise."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from rebank.judge.budget import PINNED, Claim
 from rebank.judge.choices import chosen_place
 from rebank.judge.units import Unit, read_units
 from rebank.model import Block, BlockKind, Document, Place
+from rebank.text.fences import find_fences
 from rebank.text.kinds import (
     OPEN_KINDS,
     OPEN_MARK,
@@ -20,11 +21,12 @@ from rebank.text.kinds import (
     names_history,
     stated_status,
 )
+from rebank.text.links import is_definition
 from rebank.text.words import fold, is_unspaced
 
 _LONGEST_REPORT = 600
 _ENDINGS = ("done", "done_last", "work_done")
-_ORDER, _OPEN_WORK, _FACTS = 3, 2, 1  # Worths.
+_ORDER, _OPEN_WORK, _FACTS, _IF_ROOM = 3, 2, 1, 0.1  # Worths.
 _LOOSE_ENTRIES = 20  # So many entries that stand under no heading leave together.
 
 
@@ -39,10 +41,14 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
     for unit in ends:
         claim = Claim(unit.node, unit.above, 0, Place.ARCHIVE, "finished", Kind.HISTORY.value)
         entry = next(filter(_is_entry, unit.path()), unit)
-        if unit.is_pinned and not unit.is_noise:
+        if (unit.is_pinned and not unit.is_noise) or splits_fence(unit):
             claim = replace(claim, worth=PINNED, kind="pinned", reason="marked to keep")
         elif unit.is_noise:
-            claim = replace(claim, kind="noise", reason="it says nothing")
+            worth = _IF_ROOM if is_definition(unit.node.text) else 0
+            claim = replace(claim, worth=worth, kind="noise", reason="it says nothing")
+        elif unit is ends[-1] and context.words.has(unit.node.text[:30], "footer"):
+            # It belongs to the file, and not to the section that it happens to end.
+            claim = Claim(unit.node, unit.above[:1], _ORDER, Place.REFERENCE, "the file's footer")
         elif unit not in finished:
             worth, kind, reason = _standing(entry, context, orders)
             group = id(entry) if worth > _FACTS else runs.get(entry, id(unit.main_section))
@@ -59,6 +65,11 @@ def is_open(unit: Unit, context: Context) -> bool:
     has_box = isinstance(node, Block) and node.kind is not BlockKind.FENCE and "[ ] " in node.text
     is_named = reading.is_sure and reading.kind in (Kind.NEXT, Kind.BLOCKERS)
     return has_box or unit.state is State.OPEN or is_named
+
+
+def splits_fence(unit: Unit) -> bool:
+    """An HTML block can end inside a fence. Half a fence would swallow what follows it."""
+    return any(fence.closer for fence in find_fences(unit.node.text))
 
 
 def _is_entry(unit: Unit) -> bool:

@@ -72,8 +72,9 @@ def changed_decision(name: str, is_committed: bool) -> str:
 
 def shortened_log(name: str, lines: int) -> str:
     """For an edit that took text out of a log of decisions."""
+    noun = "line" if lines == 1 else "lines"
     return (
-        f"rebank: this edit changed or removed {lines:,} earlier line{'' if lines == 1 else 's'} of "
+        f"rebank: this edit changed or removed {lines:,} earlier {noun} of "
         f"{name}, a log of decisions. Unless the user asked for this, put the old text back and "
         "add a new entry."
     )

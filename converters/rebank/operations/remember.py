@@ -18,12 +18,15 @@ from rebank.operations.reports import Report, report
 from rebank.operations.tidy_memory import Opened, guarding, open_memory
 from rebank.operations.tidy_plans import archived_names
 from rebank.passes import remember as writing
-from rebank.passes.remember_topic import Lookup, look_up
+from rebank.passes.remember_topic import Lookup, look_up, neighbours
 from rebank.readers.entries import Entry, Shape, counted, entries_of, live_documents
 from rebank.text.outline import make_document
+from rebank.text.secrets import hide
+from rebank.text.terms import stems
 
 _MOST_SHOWN = 10
 _LARGEST_SHOWN = 5
+_LONGEST_SHOWN = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,7 @@ def plan_remember(
     *,
     file: str | None = None,
     new: bool = False,
+    add: bool = False,
     kind: str = "project",
     date: datetime.date | None = None,
     encoding: str | None = None,
@@ -87,9 +91,17 @@ def plan_remember(
         entries = (
             entries_of(bank, context.config, [target.path]) if bank.document(target.path) else []
         )
-    entry = _chosen(look_up(entries, topic, context.config), entries, topic, text, new)
+    found = look_up(entries, topic, context.config)
+    if not found.entry and not found.is_exact and not new:
+        alike = neighbours(counted(bank, entries), topic, text, context.config)
+        found = found._replace(candidates=list(dict.fromkeys([*found.candidates, *alike])))
+    entry = _chosen(found, entries, topic, text, new)
     if entry and entry.text and writing.holds(entry, text):
         action, result = "unchanged", bank
+    elif add and entry and bank.document(entry.path):
+        is_known = " ".join(text.split()) in " ".join(entry.body.split())
+        action = "unchanged" if is_known else "added"
+        result = bank if is_known else writing.extended(bank, context, entry, text)
     elif entry and bank.document(entry.path):
         name = entry.title if topic == entry.place else topic
         action, result = "replaced", writing.replaced(bank, context, entry, name, text)
@@ -102,7 +114,7 @@ def plan_remember(
     else:
         target = target or _default_file(opened)
         action, result = "added", writing.added(bank, context, target, topic, text)
-    _require_room(opened, result)
+    require_room(opened, result)
     plan = opened.plan("remember", result)
     path = entry.path if entry else target.path if target else result.documents[-1].path
     touched = {path, *plan.writes}
@@ -117,6 +129,7 @@ def remember(
     *,
     file: str | None = None,
     new: bool = False,
+    add: bool = False,
     kind: str = "project",
     date: datetime.date | None = None,
     encoding: str | None = None,
@@ -125,12 +138,21 @@ def remember(
     """Store text under a topic, in place of what the topic held. The old text is archived.
 
     `file` limits the search to one file, and takes a new entry. With `new`, entries that only
-    resemble the topic are passed over. `kind` is the type of a new file of indexed memory.
+    resemble the topic or the text are passed over. With `add`, the topic keeps what it held.
+    `kind` is the type of a new file of indexed memory.
     Raises UnclearTopicError or OverCapError, and then nothing was written.
     """
     with guarding(project) as recovered:
         result = plan_remember(
-            project, topic, text, file=file, new=new, kind=kind, date=date, encoding=encoding
+            project,
+            topic,
+            text,
+            file=file,
+            new=new,
+            add=add,
+            kind=kind,
+            date=date,
+            encoding=encoding,
         )
         notes = (*recovered, *result.plan.notes, *apply(result.plan, allow_ignored=allow_ignored))
     return replace(result, plan=replace(result.plan, notes=notes))
@@ -153,23 +175,32 @@ def _chosen(found: Lookup, entries: list[Entry], topic: str, text: str, new: boo
     """The entry to replace, or one that has the text already, or None for a new one."""
     if found.entry:
         return found.entry
-    bare = (entry for entry in entries if not entry.label)
+    # Under another topic's heading, the same words are another fact.
+    is_named = set(stems(topic)) <= set(stems(text))
+    bare = (entry for entry in entries if not entry.label and (is_named or not entry.under))
     if same := next((entry for entry in bare if writing.holds(entry, text)), None):
         return same
     if new and not found.is_exact:
         return None
     if found.candidates:
-        shown = tuple(map(_summary, found.candidates[:_MOST_SHOWN]))
+        listed = found.candidates[:_MOST_SHOWN]
+        shown = tuple(map(_summary, listed))
         more = len(found.candidates) - len(shown)
         other = "a more exact topic" if found.is_exact else "--new if it is a new topic"
         raise UnclearTopicError(
             f"It is unclear which entry {topic!r} means. Nothing was written. It may be:\n"
-            + "".join(f"  {entry.place}  {entry.title}\n" for entry in shown)
+            + "".join(f"  {entry.place}  {_gist(entry)}\n" for entry in listed)
             + (f"  and {more} more\n" if more else "")
-            + f"Give one of these places as TOPIC to replace it, or {other}.",
+            + f"Give one of these places as TOPIC to replace it (with --add, to extend it), or {other}.",
             shown,
         )
     return None
+
+
+def _gist(entry: Entry) -> str:
+    has_title = entry.shape in (Shape.TOPIC, Shape.SECTION)
+    text = f"{entry.title}: {entry.description or entry.body}" if has_title else entry.body
+    return " ".join(hide(text).split())[:_LONGEST_SHOWN]
 
 
 def _summary(entry: Entry) -> EntrySummary:
@@ -181,7 +212,8 @@ def _is_beside_index(bank: Bank, path: str) -> bool:
     return posixpath.dirname(path) == bank.folder
 
 
-def _require_room(opened: Opened, result: Bank) -> None:
+def require_room(opened: Opened, result: Bank) -> None:
+    """Refuse a result that passes a cap which the memory had kept, or passes it further."""
     bank, config = opened.bank, opened.context.config
     passed = sizes.passed(bank, result, config)
     if not passed:

@@ -1,28 +1,28 @@
-"""Lists and searches a bank's decisions, and its archive."""
+"""Searches a bank, and lists its decisions."""
 
 from __future__ import annotations
 
 import datetime
 import json
-import posixpath
-import re
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from rebank.formats import decision_file, openclaw, sectioned
-from rebank.formats.table import format_of
-from rebank.model import Bank, Decision, Document, Role
+from rebank.formats import decision_file
+from rebank.model import Bank, Decision
 from rebank.operations.load import Source
 from rebank.operations.read import read
 from rebank.operations.reports import Report
-from rebank.text.dates import as_day, read_opener
-from rebank.text.encoding import original_text
-from rebank.text.ranking import excerpt, rank
+from rebank.readers.passages import Passage, decision_passages, passages
+from rebank.text.dates import as_day
+from rebank.text.ranking import Hit, Query, searchable
+from rebank.text.sentences import has_letters
+from rebank.text.words import vocabulary
 
 DEFAULT_BYTES = 16_000
 _REPORT_BYTES = 120  # The fields around the results.
-_DATE_LABEL = re.compile(r"(?<=\n)Date: (?=\d{4}-)")
-_ARCHIVED = 0.5  # An archived match ranks below an equal live one.
+_EXCERPT = 240
+_SUPERSEDED = 0.6
+_MOST_MATCHES = 200
+_ARCHIVED = 0.9  # An archived match ranks below an equal live one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +36,7 @@ class Match:
     excerpt: str
     score: float
     archived: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Passage:
-    title: str
-    text: str
-    date: datetime.date | None
-    path: str
-    line: int
-    archived: bool = False
+    superseded: bool = False
 
 
 def list_decisions(
@@ -72,9 +63,9 @@ def search(
     max_bytes: int | None = DEFAULT_BYTES,
     encoding: str | None = None,
 ) -> list[Match]:
-    """The decisions that hold every word of a query, best first, within a budget of JSON bytes.
+    """What answers a query or a question, best first, within a budget of JSON bytes.
 
-    In OpenClaw, indexed and sectioned memory, every file is searched, the archive too.
+    Passages with every word come first. An agent's own memory is searched with its archive.
     """
     matches = find_matches(read(source, encoding=encoding), query, archive, since, until)
     return within_budget(matches, query, max_bytes)
@@ -83,25 +74,56 @@ def search(
 def find_matches(
     bank: Bank, query: str, archive: bool, since: datetime.date | None, until: datetime.date | None
 ) -> list[Match]:
-    """Every match. An empty query matches every decision."""
-    is_listing = not query.strip()
-    passages = [p for p in _passages(bank, archive, is_listing) if _within(p.date, since, until)]
-    scores = rank(query, [(passage.title, passage.text) for passage in passages])
-    matches = [
-        Match(
-            passage.title[:200],
-            passage.date,
-            passage.path,
-            passage.line + (0 if is_listing else offset),
-            "" if is_listing else text,
-            round(score * (_ARCHIVED if passage.archived else 1), 3),
-            passage.archived,
-        )
-        for passage, score in zip(passages, scores, strict=True)
-        if score is not None
-        for offset, text in [excerpt(query, passage.text)]
-    ]
-    return sorted(matches, key=lambda m: (m.score, m.date or datetime.date.min), reverse=True)
+    """The best matches. An empty query lists every decision."""
+    words = vocabulary(())
+    if not query.strip():
+        listed = (p for p in decision_passages(bank, words) if _within(p.date, since, until))
+        newest = sorted(listed, key=lambda p: p.date or datetime.date.min, reverse=True)
+        return [_match(passage, 0, "", 0) for passage in newest]
+    found = [p for p in passages(bank, words, archive) if _within(p.date, since, until)]
+    ranking = Query(query, [(passage.context, passage.text) for passage in found])
+    hits = ((hit, passage) for hit, passage in zip(ranking.hits(), found, strict=True) if hit)
+    scored = sorted(
+        ((hit.is_whole, _score(hit, passage), passage) for hit, passage in hits),
+        key=lambda s: (s[0], s[0] and not s[2].superseded, s[1], s[2].date or datetime.date.min),
+        reverse=True,
+    )
+    matches: dict[object, Match] = {}
+    for is_whole, score, passage in scored:
+        if not is_whole and len(matches) >= _MOST_MATCHES:
+            break
+        if (key := passage.whole or passage) not in matches:
+            matches[key] = _match(passage, *_excerpt(ranking, passage.text, query), score)
+    return list(matches.values())
+
+
+def _score(hit: Hit, passage: Passage) -> float:
+    return (
+        hit.score
+        * (_ARCHIVED if passage.archived else 1)
+        * (_SUPERSEDED if passage.superseded else 1)
+    )
+
+
+def _match(passage: Passage, offset: int, excerpt: str, score: float) -> Match:
+    place = passage.title[:200], passage.date, passage.path, passage.line + offset
+    return Match(*place, excerpt, round(score, 3), passage.archived, passage.superseded)
+
+
+def _excerpt(ranking: Query, text: str, query: str) -> tuple[int, str]:
+    """The offset of the line that matches best, and the part of it around the match."""
+    lines = text.split("\n")
+
+    def merit(number: int) -> tuple[bool, float]:
+        is_prose = has_letters(lines[number]) and not lines[number].startswith("#")
+        return is_prose, ranking.merit(lines[number])
+
+    best = max(range(len(lines)), key=merit)
+    line = " ".join(lines[best].split())
+    at = searchable(line).find(searchable(max(query.split(), key=ranking.merit)))
+    start = max(0, at - _EXCERPT // 4) if len(line) > _EXCERPT else 0
+    part = line[start : start + _EXCERPT]
+    return best, f"{'…' if start else ''}{part}{'…' if len(line) > start + _EXCERPT else ''}"
 
 
 def within_budget(matches: list[Match], query: str, max_bytes: int | None) -> list[Match]:
@@ -129,39 +151,3 @@ def _within(
     if since is None and until is None:
         return True
     return date is not None and (as_day(since) or date) <= date <= (as_day(until) or date)
-
-
-def _passages(bank: Bank, archive: bool, is_listing: bool) -> Iterator[_Passage]:
-    is_whole = format_of(bank).resident and not is_listing
-    lines = {d.path: d.text.split("\n") for d in bank.documents if d.role is not Role.ARCHIVE}
-    for decision in () if is_whole else bank.decisions:
-        if span := decision.span:
-            # A file's own lines, so that the line of a match is right.
-            own = "\n".join(lines.get(span.path, [])[span.start - 1 : span.end])
-            own = original_text(decision.origin) if decision.origin else own
-            own = _DATE_LABEL.sub("", own, count=1)  # Or "date" would match every decision.
-            own = own.replace(decision_file.date_note(decision), "", 1)
-            yield _Passage(
-                decision.title, own or decision.text, decision.date, span.path, span.start
-            )
-    for document in () if is_listing else bank.documents:
-        if is_whole or (archive and _is_archived(document)):
-            yield from _sections(document)
-
-
-def _is_archived(document: Document) -> bool:
-    return document.role is Role.ARCHIVE or (
-        "/archive/" in document.path and document.role is not Role.STORY
-    )
-
-
-def _sections(document: Document) -> Iterator[_Passage]:
-    for section in document.root.walk():
-        stamp = read_opener(section.title).stamp
-        date = stamp.date if stamp and stamp.moment else openclaw.log_day(document.path)
-        line = section.line
-        for entry in (section.heading + section.text).split(sectioned.SEPARATOR):
-            if entry.strip():
-                title = section.title or posixpath.basename(document.path)
-                yield _Passage(title, entry, date, document.path, line, _is_archived(document))
-            line += entry.count("\n") + sectioned.SEPARATOR.count("\n")

@@ -70,7 +70,7 @@ def propose_tidy(
     date: datetime.date | None = None,
     encoding: str | None = None,
 ) -> Survey:
-    """Measure a memory and propose changes to at most 25 entries. Nothing is written."""
+    """Measure a memory and propose at most 25 changes. Nothing is written."""
     return _survey(open_memory(project, date, encoding, rule_files.CANDIDATES), only)
 
 

@@ -25,6 +25,7 @@ from rebank.text.kinds import KEEP, OPEN_MARK
 from rebank.text.likeness import statements
 from rebank.text.outline import front_matter, make_document, outline
 from rebank.text.paths import FreeNames
+from rebank.text.secrets import find_secrets
 from rebank.text.sentences import MARKER, sentences, split_label, without_marker
 from rebank.text.slugs import slugify
 from rebank.text.words import vocabulary
@@ -45,7 +46,16 @@ def clean_topic(topic: str) -> str:
             f"TOPIC must be a few words of UTF-8, at most {_LONGEST_TOPIC} characters, "
             'such as "deploy target".'
         )
+    _refuse_credentials(topic)
     return topic
+
+
+def _refuse_credentials(text: str) -> None:
+    if find_secrets(text):
+        raise InputError(
+            "This looks like a credential, and memory is loaded into every prompt. Nothing was "
+            "written. Store where the credential is kept instead."
+        )
 
 
 def clean_text(text: str) -> str:
@@ -61,6 +71,7 @@ def clean_text(text: str) -> str:
         "has a comment that is not closed": text.rfind("<!--") > text.rfind("-->"),
         "has the marker of an unresolved merge": any(outside_fences(_MERGE_MARKER, text)),
     }
+    _refuse_credentials(text)
     if problem := next((problem for problem, is_found in problems.items() if is_found), None):
         raise InputError(f"TEXT {problem}. Nothing was written; mend it and try again.")
     pieces = (f"**{s.title}**\n{s.text}" if s.title else s.text for s in outline(text).walk())
@@ -80,8 +91,8 @@ def holds(entry: Entry, text: str) -> bool:
     return any(form.split() == text.split() for form in forms)
 
 
-def replaced(bank: Bank, context: Context, entry: Entry, topic: str, text: str) -> Bank:
-    """The bank with new text in an entry's place, and the old entry archived."""
+def replacing_step(bank: Bank, context: Context, entry: Entry, topic: str, text: str) -> Step:
+    """What puts new text in an entry's place. Without a topic, the text is all of the entry."""
     if keep := KEEP.search(entry.marks + entry.body):
         text += "\n" + keep[0]
     listing = None
@@ -96,12 +107,36 @@ def replaced(bank: Bank, context: Context, entry: Entry, topic: str, text: str) 
         is_tight = entry.text[len(entry.heading) :].partition("\n")[0].strip()
         new = f"{entry.heading}{text}\n" if is_tight else join_blocks(entry.heading, text)
     else:
-        new = _labelled(_lead(entry) or _marker(entry) + _label(topic), text)
-        if others := _other_facts(entry):
+        lead = _lead(entry) or _marker(entry) + _label(topic) if topic else _marker(entry)
+        new = _labelled(lead, text) if topic or not MARKER.match(text) else text + "\n"
+        if topic and (others := _other_facts(entry)):
             marker = "" if others[0] == "\n" else "\n" + _marker(entry)
             new = new.rstrip("\n") + marker + others + "\n"
         new = _stamped(new, context, entry.text) if _is_stamped(bank, context, entry.shape) else new
-    bank = carry_out(bank, context, [Change(_REASON, (Step(entry, new, listing),))])
+    return Step(entry, new, listing)
+
+
+def extended(bank: Bank, context: Context, entry: Entry, text: str) -> Bank:
+    """The bank with more text at the end of an entry."""
+    stamp = sectioned.PI_STAMP.search(entry.text)
+    old = sectioned.PI_STAMP.sub("", entry.text).rstrip()
+    if entry.shape in (Shape.TOPIC, Shape.SECTION):
+        item = MARKER.match(old.rpartition("\n")[2])
+        new = (
+            f"{old}\n{_labelled('- ', text)}"
+            if item and not MARKER.match(text)
+            else join_blocks(old, text)
+        )
+    else:
+        new = f"{old}\n{textwrap.indent(text, ' ' * len(_marker(entry)))}\n"
+    new = _stamped(new, context, entry.text) if stamp else new
+    return carry_out(bank, context, [Change("", (Step(entry, new, None, is_edit=True),))])
+
+
+def replaced(bank: Bank, context: Context, entry: Entry, topic: str, text: str) -> Bank:
+    """The bank with new text in an entry's place, and the old entry archived."""
+    step = replacing_step(bank, context, entry, topic, text)
+    bank, new = carry_out(bank, context, [Change(_REASON, (step,))]), step.text
     if entry.shape is Shape.TOPIC and not entry.listings:
         bank = _listed(bank, topic, entry.path, text)
     if any(OPEN_MARK.search(line) and line.strip() not in new for line in entry.text.split("\n")):

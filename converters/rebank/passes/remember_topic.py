@@ -11,10 +11,13 @@ from rebank.errors import InputError
 from rebank.formats import indexed
 from rebank.readers.entries import Entry, Shape, is_machine_owned
 from rebank.text.likeness import statements
+from rebank.text.ranking import Neighbours
 from rebank.text.sentences import without_marker
 from rebank.text.terms import keys, stems
 from rebank.text.words import fold
 
+_LEAST_LIKENESS = 0.16
+_MOST_NEIGHBOURS = 3
 _SHORTEST_TYPO = 5  # In shorter words, another letter makes another word.
 _STATES = re.compile(r"\s+(?:is|are|=)\s|[은는]\s|是")
 _PLACE = re.compile(r"\S+\.md:\d+")
@@ -48,6 +51,14 @@ def look_up(entries: list[Entry], topic: str, config: Config) -> Lookup:
         raise InputError(f"{topic}: no entry starts there now. Give its topic, or a listed place.")
     others = (entry for entry in entries if not is_machine_owned(entry, config))
     return Lookup(None, [entry for entry in others if _is_near(entry, topic)], False)
+
+
+def neighbours(entries: list[Entry], topic: str, text: str, config: Config) -> list[Entry]:
+    """The entries whose text may state, or contradict, what a new text says."""
+    own = [entry for entry in entries if not is_machine_owned(entry, config)]
+    texts = [f"{''.join(e.under[-1:])} {e.label} {e.description} {e.body[:1000]}" for e in own]
+    found = Neighbours(texts).of(f"{topic}\n{text[:4000]}")[:_MOST_NEIGHBOURS]
+    return [own[index] for likeness, index in found if likeness >= _LEAST_LIKENESS]
 
 
 def _spelling(name: str) -> str:

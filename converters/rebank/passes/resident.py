@@ -68,7 +68,12 @@ def compact_memory(bank: Bank, context: Context, resident: Resident) -> Bank:
         bank = files.filled(bank, target, going, title)
     bank = appended(bank, files.archive, Role.ARCHIVE, _FINISHED, wrapper)
     placed = by_section(placements, path, lambda p: targets.get(id(p.node), path))
-    return _reported(with_placements(bank, placed), document, cap, resident)
+    bank = with_placements(bank, placed)
+    if not cap.fits(text, newline):  # What has left may change how the rest reads.
+        return replace(
+            compact_memory(bank, replace(context, choices={}), resident), judged=bank.judged
+        )
+    return bank
 
 
 def _share(cap: Cap, claims: Sequence[Claim]) -> Cap:

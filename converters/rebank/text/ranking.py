@@ -1,77 +1,174 @@
-"""Ranks texts against a query, in scripts with and without spaces."""
+"""Ranks texts against a query or against each other, in scripts with and without spaces."""
 
 from __future__ import annotations
 
 import math
 import re
 import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
-from rebank.text.sentences import has_letters
-from rebank.text.words import is_unspaced
+from rebank.text.words import is_unspaced, word_lists
+
+if TYPE_CHECKING:
+    import Stemmer
 
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_UNSPACED_GAP = re.compile(r"(?<=[\u3040-\ud7af]) (?=[\u3040-\ud7af])")
-_TITLE_WEIGHT = 3
-_SHARED_PAIRS = 0.6
-_EXCERPT = 240
+_WORD = re.compile(r"[^\W_\u3040-\U0003ffff]+")
+_UNSPACED = re.compile(r"[\u4e00-\u9fff\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff]+|[가-힣]+")
+_CAMEL = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_HIRAGANA = re.compile(r"[\u3041-\u309f]+")  # On their own, these are grammar.
+_SATURATION, _LENGTH_SHARE = 1.2, 0.6  # BM25's k1 and b.
+_TITLE_WEIGHT = 1.5
+_LETTER_WEIGHT = 0.4  # Of one Chinese or Korean letter, beside a pair of them.
+_INSIDE_WEIGHT = 0.5  # Of a query word that only begins a longer one.
+_MOST_HOLDERS = 60  # A word that more texts share finds no neighbours.
 
 
 def searchable(text: str) -> str:
-    """Text without case, Latin accents, and the spaces that Korean writers disagree on."""
+    """Text without case and Latin accents."""
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", text).casefold().replace("ı", "i").replace("đ", "d")
-    return _UNSPACED_GAP.sub("", unicodedata.normalize("NFC", _ACCENT.sub("", decomposed)))
+    return unicodedata.normalize("NFC", _ACCENT.sub("", decomposed))
 
 
-def rank(query: str, texts: list[tuple[str, str]]) -> list[float | None]:
-    """A BM25 score for each title and text, or None if a word of the query is missing."""
-    terms = [searchable(word) for word in query.split()]
-    if not terms:
-        return [0.0] * len(texts)
-    folded = [(searchable(title), searchable(text)) for title, text in texts]
-    counts = [
-        [_TITLE_WEIGHT * _count(t, title) + _count(t, text) for t in terms]
-        for title, text in folded
-    ]
-    rarity = [
-        math.log(1 + len(texts) / (1 + sum(map(bool, column))))
-        for column in zip(*counts, strict=True)
-    ]
-    average = sum(len(text) for _, text in folded) / max(1, len(folded)) or 1
-    phrase = searchable(" ".join(query.split()))
-    scores: list[float | None] = []
-    for (title, text), row in zip(folded, counts, strict=True):
-        damping = 0.3 + 0.9 * len(text) / average
-        score = sum(weight * n / (n + damping) for weight, n in zip(rarity, row, strict=True))
-        bonus = 2 if phrase in title else 1.3 if phrase in text else 1
-        scores.append(score * bonus if all(row) else None)
-    return scores
+def features(text: str) -> dict[str, float]:
+    """The stems of a text, or its letters and their pairs, each with its weight."""
+    found = dict.fromkeys((stem for word in _WORD.findall(text) for stem in _stems(word)), 1.0)
+    for run in () if text.isascii() else _UNSPACED.findall(searchable(text)):
+        pairs = (a + b for a, b in pairwise(run))
+        found |= dict.fromkeys((p for p in pairs if not _HIRAGANA.fullmatch(p)), 1.0)
+        letters = run[:1] if run >= "가" else _HIRAGANA.sub("", run)
+        found |= dict.fromkeys(letters, _LETTER_WEIGHT if len(run) > 1 else 1.0)
+    return found
 
 
-def excerpt(query: str, text: str) -> tuple[int, str]:
-    """The offset of the line that matches best, and the part of it around the match."""
-    terms = [searchable(word) for word in query.split()]
-    if not terms:
-        return 0, ""
-    lines = text.split("\n")
-
-    def merit(number: int) -> tuple[int, bool]:
-        line = searchable(lines[number])
-        is_prose = has_letters(line) and not line.startswith(("#", "date: "))
-        return sum(_count(term, line) > 0 for term in terms) * is_prose, is_prose
-
-    best = max(range(len(lines)), key=merit)
-    line = " ".join(lines[best].split())
-    start = max(0, searchable(line).find(terms[0]) - _EXCERPT // 4) if len(line) > _EXCERPT else 0
-    return best, "…" * bool(start) + line[start : start + _EXCERPT] + "…" * (
-        len(line) > start + _EXCERPT
-    )
+@lru_cache(maxsize=2**17)
+def _stems(word: str) -> tuple[str, ...]:
+    """`retryCount` is also "retry" and "count". A function word has none."""
+    parts = _CAMEL.findall(word) if word.isascii() and not word[1:].islower() else ()
+    words = dict.fromkeys(map(searchable, (word, *parts)))
+    return tuple(_stem(each) for each in words if each and each not in _function_words())
 
 
-def _count(term: str, text: str) -> float:
-    """A long unspaced term may be several words, so most of its letter pairs will do."""
-    if (exact := text.count(term)) or len(term) < 4 or not is_unspaced(term[0]):
-        return exact
-    share = sum(term[n : n + 2] in text for n in range(len(term) - 1)) / (len(term) - 1)
-    return share / 2 if share >= _SHARED_PAIRS else 0
+def _stem(word: str) -> str:
+    return str(_stemmer("russian" if "а" <= word[0] <= "я" else "english").stemWord(word))
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    import Stemmer
+
+    return Stemmer.Stemmer(language, 0)
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    lists = (words for name, words in word_lists().items() if name.startswith("light_"))
+    return frozenset(word for words in lists for word in words)
+
+
+class Hit(NamedTuple):
+    """A text's BM25 score, and whether it has every word of the query."""
+
+    score: float
+    is_whole: bool
+
+
+class Query:
+    """A query against some titled texts. Only its own words are counted in them."""
+
+    def __init__(self, query: str, texts: Sequence[tuple[str, str]]) -> None:
+        self._words = [searchable(word) for word in query.split()]
+        self._wanted = features(query)
+        self._letters = [key for key in self._wanted if is_unspaced(key[0])]
+        self._meanings: dict[str, list[tuple[str, float]]] = {}
+        self._texts = texts
+        titles = {title: self._counts(title) for title in {title for title, _ in texts}}
+        self._rows = [self._counts(text) for _, text in texts]
+        for row, (title, _) in zip(self._rows, texts, strict=True):
+            for key, count in titles[title].items():
+                row[key] += _TITLE_WEIGHT * count
+        holders = Counter(key for row in self._rows for key in row)
+        self._weights = {k: w * _rarity(holders[k], len(texts)) for k, w in self._wanted.items()}
+
+    def hits(self) -> Iterator[Hit | None]:
+        """One for each text, or None if it has nothing of the query."""
+        usual = sum(len(text) for _, text in self._texts) / max(1, len(self._texts)) or 1
+        for (title, text), row in zip(self._texts, self._rows, strict=True):
+            damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * len(text) / usual)
+            score = sum(self._weights[key] * n / (n + damping) for key, n in row.items())
+            is_whole = bool(row) and len(row) == len(self._wanted)
+            is_whole = is_whole or self._spells_all(f"{title}\n{text}")
+            is_chance = not any(self._wanted[key] == 1 for key in row)  # Single letters only.
+            yield None if is_chance and not is_whole else Hit(score, is_whole)
+
+    def merit(self, line: str) -> float:
+        """How much of the query a line has."""
+        found = sum(self._weights[key] for key in self._counts(line))
+        return found or (0.1 if any(word in searchable(line) for word in self._words) else 0)
+
+    def _spells_all(self, text: str) -> bool:
+        """A part of a word counts too, and the spaces that Korean writers disagree on do not."""
+        folded = searchable(text).replace(" ", "") if self._letters else searchable(text)
+        return all(word in folded for word in self._words)
+
+    def _counts(self, text: str) -> defaultdict[str, float]:
+        counts: defaultdict[str, float] = defaultdict(float)
+        for word in _WORD.findall(text):
+            if (meanings := self._meanings.get(word)) is None:
+                meanings = self._meanings[word] = list(self._meanings_of(word))
+            for key, weight in meanings:
+                counts[key] += weight
+        if self._letters and not text.isascii():
+            folded = searchable(text).replace(" ", "")
+            counts.update((key, n) for key in self._letters if (n := folded.count(key)))
+        return counts
+
+    def _meanings_of(self, word: str) -> Iterator[tuple[str, float]]:
+        for stem in _stems(word):
+            if stem in self._wanted:
+                yield stem, 1.0
+            else:
+                longer = (key for key in self._wanted if len(key) > 3 and stem.startswith(key))
+                yield from ((key, _INSIDE_WEIGHT) for key in longer)
+
+
+class Neighbours:
+    """How alike texts are, from 0 to 1: the rare words that they share, against all of theirs."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._features = [features(text) for text in texts]
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)
+        for index, own in enumerate(self._features):
+            for key in own:
+                self._holders[key].append(index)
+        self._sizes = [sum(self._weighted(own).values()) for own in self._features]
+
+    def of(self, text: str) -> list[tuple[float, int]]:
+        """The likeness and the index of each text that shares two words with one, best first."""
+        own = self._weighted(features(text))
+        shared: defaultdict[int, list[float]] = defaultdict(list)
+        for key, weight in own.items():
+            if len(holders := self._holders.get(key, ())) <= _MOST_HOLDERS:
+                for index in holders:
+                    shared[index].append(weight)
+        size = sum(own.values())
+        found = (
+            (sum(weights) / math.sqrt(size * self._sizes[index]), index)
+            for index, weights in shared.items()
+            if len(weights) > 1
+        )
+        return sorted(found, key=lambda pair: (-pair[0], pair[1]))
+
+    def _weighted(self, own: dict[str, float]) -> dict[str, float]:
+        total = len(self._features) + 20  # Among few texts, no word is known to be common.
+        return {k: w * _rarity(len(self._holders.get(k, ())) or 1, total) for k, w in own.items()}
+
+
+def _rarity(holders: int, total: int) -> float:
+    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))

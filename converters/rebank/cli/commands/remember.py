@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import datetime
-import re
-import sys
 from collections.abc import Callable
 from functools import partial
 
 import click
 
 from rebank.cli import options
+from rebank.cli.auto_memory import auto_memory_option
+from rebank.cli.entry_writing import TextCommand, text_of
 from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff
 from rebank.formats.indexed import TYPES
@@ -22,26 +22,18 @@ from rebank.operations.remember import (
     remember,
     remember_report,
 )
-from rebank.text.encoding import decode
 
-_NO_OPTION = re.compile(r"-[\s\d]|---|--?[\w-]+\s")
-_SHIELD = "\0"  # No real argument holds it.
 _SAID = {"added": "Added to", "replaced": "Replaced in", "unchanged": "Already in"}
 
 
-class _Command(click.Command):
-    """A text may begin with a list marker, and click would read "- Cat" as `-C at`."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [_SHIELD + a if _NO_OPTION.match(a) else a for a in args])
-
-
-@click.command("remember", cls=_Command)
+@click.command("remember", cls=TextCommand)
 @click.argument("topic")
 @click.argument("text")
 @options.project_option
+@auto_memory_option
 @click.option("--file", metavar="PATH", help="Look and write only in this file, such as USER.md.")
-@click.option("--new", is_flag=True, help="Pass over entries that only resemble the topic.")
+@click.option("--new", is_flag=True, help="Pass over entries that only resemble this one.")
+@click.option("--add", is_flag=True, help="Extend the topic, and keep what it holds.")
 @click.option(
     "--type", "kind", type=click.Choice(TYPES), default="project", help="For a new topic file."
 )
@@ -54,6 +46,7 @@ def command(
     directory: str,
     file: str | None,
     new: bool,
+    add: bool,
     kind: str,
     date: datetime.date | None,
     encoding: str | None,
@@ -71,15 +64,21 @@ def command(
     Example:
       rebank remember "Deploy target" "Fly.io, region nrt."
     """
-    topic, text = topic.removeprefix(_SHIELD), text.removeprefix(_SHIELD)
-    if text == "-":
-        text = decode("Standard input", sys.stdin.buffer.read(), encoding)[0]
+    text = text_of(text, encoding)
     run: Callable[..., Remembered] = plan_remember
     if not dry_run:
         run = partial(remember, allow_ignored=allow_ignored)
     try:
         result = run(
-            directory, topic, text, file=file, new=new, kind=kind, date=date, encoding=encoding
+            directory,
+            topic,
+            text,
+            file=file,
+            new=new,
+            add=add,
+            kind=kind,
+            date=date,
+            encoding=encoding,
         )
     except (UnclearTopicError, OverCapError) as refusal:
         if as_json:

@@ -38,7 +38,7 @@ def command(
     encoding: str | None,
     as_json: bool,
 ) -> None:
-    """Find the decisions that hold every word of QUERY, best first.
+    """Search the whole memory for some words or a question, best first.
 
     Without a query it lists the decisions, newest first.
 
@@ -69,7 +69,8 @@ def command(
 
 def _echo_match(match: Match) -> None:
     day = f"{match.date}  " if match.date else ""
-    echo(f"{day}{match.title}{' (archived)' * match.archived}", bold=True)
+    state = " (superseded)" if match.superseded else " (archived)" if match.archived else ""
+    echo(f"{day}{match.title}{state}", bold=True)
     echo(f"  {match.path}:{match.line}", fg="cyan")
     if match.excerpt:
         echo(f"  {match.excerpt}")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rebank.context import Context
 from rebank.edits import appended, with_document, with_notes, with_placements
 from rebank.formats import openclaw, v3, wording
-from rebank.judge.memory import is_open
+from rebank.judge.memory import is_open, splits_fence
 from rebank.judge.units import Unit, read_units
 from rebank.model import Bank, Document, Note, Place, Placement, Role, Section, SectionPlacement
 from rebank.passes.carrying import carried, with_pointer
@@ -69,7 +69,7 @@ def _placed(unit: Unit) -> Placement:
 def _details(unit: Unit, context: Context, is_to_do: bool) -> Iterator[Unit]:
     """`is_to_do` says that the unit stands under a heading such as "Next steps"."""
     text = unit.node.text.lstrip()
-    if unit.is_pinned:
+    if unit.is_pinned or (not unit.is_heading and splits_fence(unit)):
         return
     if unit.is_frame or unit.is_heading:
         reading = classify(unit.title, context.words)
@@ -77,8 +77,13 @@ def _details(unit: Unit, context: Context, is_to_do: bool) -> Iterator[Unit]:
         is_to_do = not unit.is_title and (is_open(unit, context) or (is_to_do and not is_over))
     elif is_open(unit, context) or (is_to_do and unit.state is State.SILENT):
         return
-    elif not (text.startswith(wording.MOVED_OUT) or is_definition(text)):
-        if not any(is_open(each, context) or each.is_pinned for each in unit.walk()):
-            yield unit
+    elif not (
+        text.startswith(wording.MOVED_OUT) or is_definition(text) or _heads_open(unit, context)
+    ):
+        yield unit
     for child in unit.children:
         yield from _details(child, context, is_to_do)
+
+
+def _heads_open(unit: Unit, context: Context) -> bool:
+    return any(is_open(each, context) or each.is_pinned for each in unit.walk())

@@ -6,12 +6,12 @@ import hashlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-from rebank.passes.tidy import descriptions, duplicates, promote, stale
+from rebank.passes.tidy import descriptions, duplicates, promote, related, stale
 from rebank.passes.tidy.changes import Change, Step, carry_out, live_bytes
 from rebank.passes.tidy.memory import Finding, Memory
 from rebank.readers.entries import Entry, Shape
 
-MOST_ENTRIES = 25
+MOST_PROPOSALS = 25
 # An entry that two kinds find goes to the first.
 FINDERS: dict[str, Callable[[Memory], Iterator[Finding]]] = {
     "dupes": duplicates.find,
@@ -20,6 +20,7 @@ FINDERS: dict[str, Callable[[Memory], Iterator[Finding]]] = {
     "procedures": promote.find_procedures,
     "rules": promote.find_rules,
     "descriptions": descriptions.find,
+    "related": related.find,
 }
 
 
@@ -40,21 +41,20 @@ class Proposal:
 def propose(memory: Memory, only: Collection[str]) -> tuple[list[Proposal], int]:
     """The largest proposals that share no entry, and how many more wait for a later run."""
     found: list[tuple[str, Finding]] = []
-    claimed: dict[str, list[Entry]] = {}
+    claimed: set[tuple[str, int]] = set()
     for kind, find in FINDERS.items():
         findings = find(memory) if kind in only or not only else ()
         for finding in sorted(findings, key=_size, reverse=True):
-            entries = [step.entry for step in finding.change.steps]
-            if not any(e.overlaps(other) for e in entries for other in claimed.get(e.path, ())):
+            entries = (step.entry for step in finding.change.steps)
+            lines = {(e.path, line) for e in entries for line in range(e.start, e.end or 1)}
+            if claimed.isdisjoint(lines):
                 found.append((kind, finding))
-                for entry in entries:
-                    claimed.setdefault(entry.path, []).append(entry)
-    proposals, room, size = [], MOST_ENTRIES, live_bytes(memory.bank)
-    for kind, finding in sorted(found, key=lambda pair: _size(pair[1]), reverse=True):
-        if len(finding.change.steps) <= room:
-            room -= len(finding.change.steps)
-            saved = size - live_bytes(carry_out(memory.bank, memory.context, [finding.change]))
-            proposals.append(_proposal(kind, finding, saved))
+                claimed |= lines
+    proposals, size = [], live_bytes(memory.bank)
+    found.sort(key=lambda pair: (pair[0] != "related", _size(pair[1])), reverse=True)
+    for kind, finding in found[:MOST_PROPOSALS]:
+        saved = size - live_bytes(carry_out(memory.bank, memory.context, [finding.change]))
+        proposals.append(_proposal(kind, finding, saved))
     return sorted(proposals, key=lambda p: -p.saved), len(found) - len(proposals)
 
 

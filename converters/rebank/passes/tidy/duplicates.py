@@ -23,10 +23,12 @@ from rebank.text.likeness import (
     statements,
 )
 from rebank.text.links import local_links
+from rebank.text.sentences import has_letters
 from rebank.text.terms import keys, terms
 from rebank.text.tree import side_by_side
 
-_LARGEST_GROUP = 25
+_CHECKED_MEMBERS = 4  # A newcomer to a group must agree with so many of its first members.
+_MOST_MISSES = 12  # Then an entry's less likely candidates are not compared.
 _PROBES = 12  # The rarest words of an entry, by which its candidates are found.
 _MOST_CANDIDATES = 400
 _FEWEST_WORDS = {Shape.BLOCK: 4}
@@ -35,21 +37,26 @@ _OPEN = (Kind.NEXT, Kind.BLOCKERS)
 
 
 def find(memory: Memory) -> Iterator[Finding]:
-    """One merge for each group in which every two entries agree."""
-    entries = [e for e in memory.movable if _weight(prose(e)) >= _FEWEST_WORDS.get(e.shape, 3)]
-    entries.sort(key=lambda entry: _merit(memory, entry), reverse=True)
+    """One merge for each group of entries that agree."""
+    copies: dict[object, list[Entry]] = defaultdict(list)
+    for entry in sorted(memory.movable, key=lambda entry: _merit(memory, entry), reverse=True):
+        is_topic = entry.shape is Shape.TOPIC
+        same = (entry.path, entry.shape, entry.under, entry.label, *entry.body.split())
+        copies[entry if is_topic or not has_letters(entry.body) else same].append(entry)
+    firsts = {group[0]: group for group in copies.values()}
+    entries = [e for e in firsts if _weight(prose(e)) >= _FEWEST_WORDS.get(e.shape, 3)]
     taken: set[int] = set()
-    for at, others in _candidates(entries):
-        if at in taken:
-            continue
-        group = [entries[at]]
+    for at, others in _candidates(entries, taken):
+        group, misses = [entries[at]], 0
         for other in others:
-            is_free = other not in taken and len(group) < _LARGEST_GROUP
-            if is_free and all(_are_duplicates(memory, e, entries[other]) for e in group):
+            if all(_are_duplicates(memory, e, entries[other]) for e in group[:_CHECKED_MEMBERS]):
                 group.append(entries[other])
                 taken.add(other)
-        if len(group) > 1:
-            yield _merge(memory, group[0], group[1:])
+            elif (misses := misses + 1) >= _MOST_MISSES:
+                break
+        for member in group[1:]:
+            firsts[group[0]] += firsts.pop(member)
+    yield from (merged(memory, first, group[1:]) for first, group in firsts.items() if group[1:])
 
 
 def _weight(text: str) -> float:
@@ -65,20 +72,22 @@ def _merit(memory: Memory, entry: Entry) -> tuple[object, ...]:
     return *used, lasting, len(keys(prose(entry)[:2000]))
 
 
-def _candidates(entries: list[Entry]) -> Iterator[tuple[int, list[int]]]:
-    """For each entry, the later ones that share enough words to be worth comparing."""
+def _candidates(entries: list[Entry], taken: set[int]) -> Iterator[tuple[int, list[int]]]:
+    """For each entry that is not yet taken, the later ones that share enough words, closest first."""
     words = [keys(prose(entry)[:4000]) | keys(entry.description) for entry in entries]
     holders: dict[str, list[int]] = defaultdict(list)
     for at, own in enumerate(words):
         for word in own:
             holders[word].append(at)
     for at, own in enumerate(words):
+        if at in taken:
+            continue
         known = [word for word in own if len(holders[word]) > 1]
         rarest = sorted(known, key=lambda word: (len(holders[word]), word))
         probes = rarest[: min(_PROBES, len(rarest) - int(len(own) * 0.3) + 1)]
         near = {other for word in probes for other in holders[word][:_MOST_CANDIDATES]}
-        enough = (o for o in near if o > at and _is_close(own, words[o]))
-        yield at, sorted(enough)
+        enough = (o for o in near - taken if o > at and _is_close(own, words[o]))
+        yield at, sorted(enough, key=lambda other: (len(own ^ words[other]) // 4, other))
 
 
 def _is_close(one: frozenset[str], other: frozenset[str]) -> bool:
@@ -157,7 +166,8 @@ def _stand_alike(memory: Memory, one: Entry, other: Entry) -> bool:
     return not unsaid or is_named or ours <= theirs or theirs <= ours
 
 
-def _merge(memory: Memory, kept: Entry, others: list[Entry]) -> Finding:
+def merged(memory: Memory, kept: Entry, others: list[Entry]) -> Finding:
+    """The change that leaves one entry, with whatever more the others say."""
     is_topic = kept.shape is Shape.TOPIC
     text = kept.text
     for other in others:
@@ -175,7 +185,7 @@ def _merge(memory: Memory, kept: Entry, others: list[Entry]) -> Finding:
         evidence += f". {kept.name} is the most linked"
     reason = f"Merged into `{kept.name}` in `{kept.path}`."
     change = Change(reason, tuple(steps), heir=kept if is_topic else None)
-    names = ", ".join(other.name for other in others)
+    names = ", ".join(o.name for o in others) if len(others) < 25 else f"{len(others)} copies"
     return Finding(f"Merge {names} into {kept.name}", evidence + ".", change)
 
 

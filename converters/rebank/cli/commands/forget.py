@@ -1,0 +1,38 @@
+"""`rebank forget`."""
+
+from __future__ import annotations
+
+import datetime
+from functools import partial
+
+import click
+
+from rebank.cli import options
+from rebank.cli.auto_memory import auto_memory_option
+from rebank.cli.entry_writing import run_unasked
+from rebank.cli.running import Mode
+from rebank.operations.entries import plan_forget
+
+
+@click.command("forget")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@options.project_option
+@auto_memory_option
+@options.date
+@options.encoding
+@options.writing
+def command(
+    ids: tuple[str, ...],
+    directory: str,
+    date: datetime.date | None,
+    encoding: str | None,
+    **mode: bool,
+) -> None:
+    """Archive entries that no longer hold. `rebank list` gives their ids.
+
+    \b
+    Example:
+      rebank forget e41d8cd98
+    """
+    make = partial(plan_forget, directory, ids, date=date, encoding=encoding)
+    run_unasked(directory, make, Mode(**mode))

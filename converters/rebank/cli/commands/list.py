@@ -1,0 +1,33 @@
+"""`rebank list`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+import click
+
+from rebank.cli import options
+from rebank.cli.auto_memory import auto_memory_option
+from rebank.cli.output import echo, echo_json
+from rebank.operations.entries import list_entries
+from rebank.operations.reports import report
+
+
+@click.command("list")
+@options.project_option
+@auto_memory_option
+@options.encoding
+@options.as_json
+def command(directory: str, encoding: str | None, as_json: bool) -> None:
+    """List the entries of the live files, with the ids that merge and forget take.
+
+    \b
+    Example:
+      rebank list --json
+    """
+    entries = list_entries(directory, encoding=encoding)
+    if as_json:
+        echo_json(report("entries", entries=list(map(asdict, entries))))
+        return
+    for entry in entries:
+        echo(f"{entry.id}  {entry.path}:{entry.line}  {' '.join(entry.text.split())[:160]}")
