@@ -31,7 +31,8 @@ def found(bank, *arguments):
     ("arguments", "titles"),
     [
         (["queue"], ["Use a queue", "Café menu"]),
-        (["QUEUE", "mail"], ["Use a queue"]),
+        (["QUEUE", "mail"], ["Use a queue", "Café menu"]),
+        (["why", "did", "we", "start", "queueing", "mails?", "--limit", "1"], ["Use a queue"]),
         (["cafe"], ["Café menu"]),
         (["결제모듈"], ["캐시 도입"]),
         (["缓存数据库读请求"], ["缓存策略"]),

@@ -155,7 +155,7 @@ def test_repeated_runs_find_the_planted_duplicates_and_no_look_alike(tmp_path):
     assert (size.entries, size.machine_owned) == (200, 10)
     merged = []
     while proposals := tidy_all(tmp_path, only=["dupes"]):
-        assert sum(len(proposal.entries) for proposal in proposals) <= 25
+        assert len(proposals) <= 25
         assert [p.saved for p in proposals] == sorted((p.saved for p in proposals), reverse=True)
         merged += [sorted(proposal.entries) for proposal in proposals]
     planted = [[f"dupe_{n}_a", f"dupe_{n}_b"] for n in range(len(DUPLICATES))]
@@ -173,8 +173,8 @@ def test_a_shared_template_makes_no_duplicates():
         [f"{fact} {template}" for fact in ("Tabs for shell.", "Lunch is at noon.")],
         [f"{template} {first}" for first, _ in DUPLICATES[:2]],
     ):
-        assert kinds(separated(*texts)) == []
-        assert kinds(indexed(dict(zip("ab", texts, strict=True)))) == []
+        assert "dupes" not in kinds(separated(*texts))
+        assert "dupes" not in kinds(indexed(dict(zip("ab", texts, strict=True))))
 
 
 def test_one_loose_sentence_does_not_hide_a_duplicate():

@@ -173,11 +173,11 @@ def test_sectioned_caps_count_in_their_own_unit(head, letter, room):
     ("tiers", "expected"),
     [
         ("{hot: {file: 500, total: 500}, cold: {total: 1}}", []),
-        ("{warm: {file: 100}}", ["big.md:1"]),
+        ("{warm: {file: 100, unit: bytes}}", ["big.md:1"]),
         ("{warm: {file: 100, unit: chars}}", []),
         ("{warm: {total: 100, unit: chars}}", ["big.md:1"]),
     ],
 )
 def test_tier_caps(tiers, expected):
-    files = INDEXED | {"big.md": "한" * 101, ".rebank.yaml": f"tiers: {tiers}\n"}
+    files = INDEXED | {"big.md": "한" * 90, ".rebank.yaml": f"tiers: {tiers}\n"}
     assert places(files, "tier-over-cap") == expected

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from rebank.context import Context
 from rebank.judge.budget import PINNED, Claim
 from rebank.judge.choices import chosen_place
+from rebank.judge.recency import grows_downwards, mark_replaced
 from rebank.judge.units import Unit, read_units
 from rebank.model import Block, BlockKind, Document, Place
 from rebank.text.fences import find_fences
@@ -27,6 +28,7 @@ from rebank.text.words import fold, is_unspaced
 _LONGEST_REPORT = 600
 _ENDINGS = ("done", "done_last", "work_done")
 _ORDER, _OPEN_WORK, _FACTS, _IF_ROOM = 3, 2, 1, 0.1  # Worths.
+_FIRST_OF_KIND = 4  # So many entries of the focus, the next steps and the blockers rank as orders.
 _LOOSE_ENTRIES = 20  # So many entries that stand under no heading leave together.
 
 
@@ -37,6 +39,8 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
     ends = [unit for unit in root.walk() if not unit.is_frame and not unit.is_title]
     loose = [u for u in root.walk() if _is_entry(u) and not any(a.is_heading for a in u.path())]
     runs = {entry: number // _LOOSE_ENTRIES for number, entry in enumerate(loose)}
+    mark_replaced(units := list(root.walk()), grows_downwards(units), context.words)
+    firsts = _first_of_each_kind(u for u in units if _is_entry(u) and u not in finished)
     claims = []
     for unit in ends:
         claim = Claim(unit.node, unit.above, 0, Place.ARCHIVE, "finished", Kind.HISTORY.value)
@@ -46,14 +50,15 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
         elif unit.is_noise:
             worth = _IF_ROOM if is_definition(unit.node.text) else 0
             claim = replace(claim, worth=worth, kind="noise", reason="it says nothing")
-        elif unit is ends[-1] and context.words.has(unit.node.text[:30], "footer"):
+        elif unit is ends[-1] and _is_footer(unit, context):
             # It belongs to the file, and not to the section that it happens to end.
             claim = Claim(unit.node, unit.above[:1], _ORDER, Place.REFERENCE, "the file's footer")
         elif unit not in finished:
             worth, kind, reason = _standing(entry, context, orders)
+            worth = max(worth, _ORDER) if entry in firsts else worth
             group = id(entry) if worth > _FACTS else runs.get(entry, id(unit.main_section))
             claim = Claim(unit.node, unit.above, worth, Place.REFERENCE, reason, kind, group)
-            claim = replace(claim, is_whole=True, sure_to_leave=0.8 if worth == _FACTS else 0.4)
+            claim = replace(claim, is_whole=True, sure_to_leave=0.8 if worth <= _FACTS else 0.4)
         claims.append(replace(claim, chosen=chosen_place(unit.node, unit.above, context)))
     return claims
 
@@ -72,6 +77,11 @@ def splits_fence(unit: Unit) -> bool:
     return any(fence.closer for fence in find_fences(unit.node.text))
 
 
+def _is_footer(unit: Unit, context: Context) -> bool:
+    has_siblings = unit.parent is not None and len(unit.parent.children) > 1
+    return has_siblings and context.words.has(unit.node.text[:30], "footer")
+
+
 def _is_entry(unit: Unit) -> bool:
     """An entry is an item with all below it, a paragraph or a row. It goes or stays whole."""
     if unit.is_heading or unit.is_frame:
@@ -79,18 +89,30 @@ def _is_entry(unit: Unit) -> bool:
     return all(above.is_heading or above.is_frame for above in unit.path() if above is not unit)
 
 
-def _standing(entry: Unit, context: Context, orders: Collection[str]) -> tuple[int, str, str]:
+def _is_in_hand(entry: Unit) -> bool:
+    is_in_history = any(above.kind is Kind.HISTORY for above in entry.path())
+    return entry.kind in OPEN_KINDS and not entry.replaced and not is_in_history
+
+
+def _first_of_each_kind(entries: Iterable[Unit]) -> set[Unit]:
+    own = list(filter(_is_in_hand, entries))
+    kinds = ([entry for entry in own if entry.kind is kind] for kind in OPEN_KINDS)
+    return {entry for kind in kinds for entry in kind[:_FIRST_OF_KIND]}
+
+
+def _standing(entry: Unit, context: Context, orders: Collection[str]) -> tuple[float, str, str]:
     words, node = context.words, entry.node
     titles = [above.title for above in entry.path() if above is not entry]
-    if isinstance(node, Block):
+    is_old = any(names_history(title, words) for title in titles)
+    if isinstance(node, Block) and not is_old:
         is_listed = any(link.target in orders for link in node.links)
-        if is_listed or any(words.has(text, "lasting") for text in (node.opening, *titles)):
+        if is_listed or any(words.has(text, "lasting") for text in (node.opening[:200], *titles)):
             return _ORDER, "order", "a standing order"
     if any(words.has(title, "person") for title in titles):
         return _ORDER, "order", "it says who is who"
-    if entry.kind in OPEN_KINDS and not entry.moment:
+    if _is_in_hand(entry):
         return _OPEN_WORK, entry.kind.value, entry.reason
-    return _FACTS, "facts", "facts that still hold"
+    return _IF_ROOM if is_old else _FACTS, "facts", "facts that still hold"
 
 
 class _Finished:

@@ -191,7 +191,7 @@ def _chosen(found: Lookup, entries: list[Entry], topic: str, text: str, new: boo
             f"It is unclear which entry {topic!r} means. Nothing was written. It may be:\n"
             + "".join(f"  {entry.place}  {_gist(entry)}\n" for entry in listed)
             + (f"  and {more} more\n" if more else "")
-            + f"Give one of these places as TOPIC to replace it (with --add, to extend it), or {other}.",
+            + f"Give one of these places as TOPIC to replace it or --add to it, or {other}.",
             shown,
         )
     return None

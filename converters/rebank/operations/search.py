@@ -7,6 +7,7 @@ import json
 from dataclasses import asdict, dataclass
 
 from rebank.formats import decision_file
+from rebank.formats.table import format_of
 from rebank.model import Bank, Decision
 from rebank.operations.load import Source
 from rebank.operations.read import read
@@ -20,6 +21,7 @@ from rebank.text.words import vocabulary
 DEFAULT_BYTES = 16_000
 _REPORT_BYTES = 120  # The fields around the results.
 _EXCERPT = 240
+_LINE_SHARE = 0.6  # Words that stand in one line count for more than scattered ones.
 _SUPERSEDED = 0.6
 _MOST_MATCHES = 200
 _ARCHIVED = 0.9  # An archived match ranks below an equal live one.
@@ -57,22 +59,31 @@ def search(
     source: Source,
     query: str,
     *,
+    everything: bool = False,
     archive: bool = False,
     since: datetime.date | None = None,
     until: datetime.date | None = None,
     max_bytes: int | None = DEFAULT_BYTES,
     encoding: str | None = None,
 ) -> list[Match]:
-    """What answers a query or a question, best first, within a budget of JSON bytes.
+    """The decisions that hold every word of a query, best first, within a budget of JSON bytes.
 
-    Passages with every word come first. An agent's own memory is searched with its archive.
+    With `everything`, as the command does: all files, and a whole question will do. An agent's own
+    memory is always searched whole, with its archive.
     """
-    matches = find_matches(read(source, encoding=encoding), query, archive, since, until)
+    matches = find_matches(
+        read(source, encoding=encoding), query, archive, since, until, everything
+    )
     return within_budget(matches, query, max_bytes)
 
 
 def find_matches(
-    bank: Bank, query: str, archive: bool, since: datetime.date | None, until: datetime.date | None
+    bank: Bank,
+    query: str,
+    archive: bool,
+    since: datetime.date | None,
+    until: datetime.date | None,
+    everything: bool = True,
 ) -> list[Match]:
     """The best matches. An empty query lists every decision."""
     words = vocabulary(())
@@ -81,28 +92,29 @@ def find_matches(
         newest = sorted(listed, key=lambda p: p.date or datetime.date.min, reverse=True)
         return [_match(passage, 0, "", 0) for passage in newest]
     found = [p for p in passages(bank, words, archive) if _within(p.date, since, until)]
+    if not everything and not format_of(bank).resident:
+        found = [passage for passage in found if passage.whole or passage.archived]
     ranking = Query(query, [(passage.context, passage.text) for passage in found])
     hits = ((hit, passage) for hit, passage in zip(ranking.hits(), found, strict=True) if hit)
-    scored = sorted(
-        ((hit.is_whole, _score(hit, passage), passage) for hit, passage in hits),
-        key=lambda s: (s[0], s[0] and not s[2].superseded, s[1], s[2].date or datetime.date.min),
-        reverse=True,
-    )
+    best = sorted(hits, key=lambda pair: (not pair[0].is_whole, -pair[0].score))
+    scored = [
+        (hit.is_whole, _score(hit, passage, ranking if rank < _MOST_MATCHES else None), passage)
+        for rank, (hit, passage) in enumerate(best)
+    ]
+    scored.sort(key=lambda s: s[2].date or datetime.date.min, reverse=True)
+    scored.sort(key=lambda s: (s[0], s[0] and not s[2].superseded, s[1]), reverse=True)
     matches: dict[object, Match] = {}
     for is_whole, score, passage in scored:
-        if not is_whole and len(matches) >= _MOST_MATCHES:
+        if not is_whole and (not everything or len(matches) >= _MOST_MATCHES):
             break
         if (key := passage.whole or passage) not in matches:
             matches[key] = _match(passage, *_excerpt(ranking, passage.text, query), score)
     return list(matches.values())
 
 
-def _score(hit: Hit, passage: Passage) -> float:
-    return (
-        hit.score
-        * (_ARCHIVED if passage.archived else 1)
-        * (_SUPERSEDED if passage.superseded else 1)
-    )
+def _score(hit: Hit, passage: Passage, ranking: Query | None) -> float:
+    score = hit.score + (_LINE_SHARE * ranking.best_line(passage.text) if ranking else 0)
+    return score * (_SUPERSEDED if passage.superseded else _ARCHIVED if passage.archived else 1)
 
 
 def _match(passage: Passage, offset: int, excerpt: str, score: float) -> Match:

@@ -16,10 +16,11 @@ from rebank.text.sentences import without_marker
 from rebank.text.terms import keys, stems
 from rebank.text.words import fold
 
-_LEAST_LIKENESS = 0.16
+_LEAST_LIKENESS = 0.22
 _MOST_NEIGHBOURS = 3
 _SHORTEST_TYPO = 5  # In shorter words, another letter makes another word.
 _STATES = re.compile(r"\s+(?:is|are|=)\s|[은는]\s|是")
+_NUMBER = re.compile(r"\d+")
 _PLACE = re.compile(r"\S+\.md:\d+")
 _TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(indexed.TYPES)})[-_]")
 
@@ -55,10 +56,16 @@ def look_up(entries: list[Entry], topic: str, config: Config) -> Lookup:
 
 def neighbours(entries: list[Entry], topic: str, text: str, config: Config) -> list[Entry]:
     """The entries whose text may state, or contradict, what a new text says."""
-    own = [entry for entry in entries if not is_machine_owned(entry, config)]
+    own = [e for e in entries if not is_machine_owned(e, config) and not _is_sibling(e, topic)]
     texts = [f"{''.join(e.under[-1:])} {e.label} {e.description} {e.body[:1000]}" for e in own]
     found = Neighbours(texts).of(f"{topic}\n{text[:4000]}")[:_MOST_NEIGHBOURS]
     return [own[index] for likeness, index in found if likeness >= _LEAST_LIKENESS]
+
+
+def _is_sibling(entry: Entry, topic: str) -> bool:
+    """Whether their names differ in a number alone, as Deck 1 and Deck 2 do."""
+    names = (name.lower() for name in (entry.label, *entry.under[-1:]) if name != topic)
+    return any(_NUMBER.sub("", name) == _NUMBER.sub("", topic.lower()) for name in names)
 
 
 def _spelling(name: str) -> str:

@@ -49,9 +49,14 @@ def compact_memory(bank: Bank, context: Context, resident: Resident) -> Bank:
     document = replace(document, root=retyped(document.root, repaired))
     claims = assess_memory(document, context, _standing_topics(bank) if resident.is_index else ())
     old = [line for c in claims if _is_pointer(c) for line in c.node.text.strip().split("\n")]
-    claims = [claim for claim in claims if not _is_pointer(claim)]
     files = _Files(bank, document, context, resident, old)
     title = title_of(document.root, context.words)
+    # The pointers are written anew, but a heading above one may have nothing else.
+    claims = [
+        replace(claim, node=Section()) if _is_pointer(claim) else claim
+        for claim in claims
+        if not _is_pointer(claim) or claim.above[-1] not in (document.root, title)
+    ]
     live = LiveFile(document, title, cap, newline, Place.REFERENCE, files.pointers)
     placements, text = live.fill(claims)
     if any(placement.place is Place.REFERENCE for placement in placements):

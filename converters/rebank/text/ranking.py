@@ -21,9 +21,8 @@ _WORD = re.compile(r"[^\W_\u3040-\U0003ffff]+")
 _UNSPACED = re.compile(r"[\u4e00-\u9fff\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff]+|[가-힣]+")
 _CAMEL = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _HIRAGANA = re.compile(r"[\u3041-\u309f]+")  # On their own, these are grammar.
-_SATURATION, _LENGTH_SHARE = 1.2, 0.6  # BM25's k1 and b.
-_TITLE_WEIGHT = 1.5
-_LETTER_WEIGHT = 0.4  # Of one Chinese or Korean letter, beside a pair of them.
+_SATURATION, _LENGTH_SHARE = 1.2, 0.5  # BM25's k1 and b.
+_PAIR_WEIGHT, _LETTER_WEIGHT = 0.7, 0.3  # Pairs of letters overlap, so each is less than a word.
 _INSIDE_WEIGHT = 0.5  # Of a query word that only begins a longer one.
 _MOST_HOLDERS = 60  # A word that more texts share finds no neighbours.
 
@@ -39,9 +38,10 @@ def searchable(text: str) -> str:
 def features(text: str) -> dict[str, float]:
     """The stems of a text, or its letters and their pairs, each with its weight."""
     found = dict.fromkeys((stem for word in _WORD.findall(text) for stem in _stems(word)), 1.0)
-    for run in () if text.isascii() else _UNSPACED.findall(searchable(text)):
+    unspaced = "" if text.isascii() else _grammar().sub(" ", searchable(text))
+    for run in _UNSPACED.findall(unspaced):
         pairs = (a + b for a, b in pairwise(run))
-        found |= dict.fromkeys((p for p in pairs if not _HIRAGANA.fullmatch(p)), 1.0)
+        found |= dict.fromkeys((p for p in pairs if not _HIRAGANA.fullmatch(p)), _PAIR_WEIGHT)
         letters = run[:1] if run >= "가" else _HIRAGANA.sub("", run)
         found |= dict.fromkeys(letters, _LETTER_WEIGHT if len(run) > 1 else 1.0)
     return found
@@ -51,7 +51,7 @@ def features(text: str) -> dict[str, float]:
 def _stems(word: str) -> tuple[str, ...]:
     """`retryCount` is also "retry" and "count". A function word has none."""
     parts = _CAMEL.findall(word) if word.isascii() and not word[1:].islower() else ()
-    words = dict.fromkeys(map(searchable, (word, *parts)))
+    words = dict.fromkeys(map(searchable, (word, *(part for part in parts if part[1:]))))
     return tuple(_stem(each) for each in words if each and each not in _function_words())
 
 
@@ -68,8 +68,14 @@ def _stemmer(language: str) -> Stemmer.Stemmer:
 
 @cache
 def _function_words() -> frozenset[str]:
-    lists = (words for name, words in word_lists().items() if name.startswith("light_"))
-    return frozenset(word for words in lists for word in words)
+    return frozenset((*word_lists()["light"], *word_lists()["question"]))
+
+
+@cache
+def _grammar() -> re.Pattern[str]:
+    """The Chinese function words that seldom stand inside another word."""
+    words = (w for w in _function_words() if "\u4e00" <= w[0] < "가" and (w[1:] or w in "的了吗呢"))
+    return re.compile("|".join(sorted(words, key=len, reverse=True)))
 
 
 class Hit(NamedTuple):
@@ -92,7 +98,7 @@ class Query:
         self._rows = [self._counts(text) for _, text in texts]
         for row, (title, _) in zip(self._rows, texts, strict=True):
             for key, count in titles[title].items():
-                row[key] += _TITLE_WEIGHT * count
+                row[key] += count
         holders = Counter(key for row in self._rows for key in row)
         self._weights = {k: w * _rarity(holders[k], len(texts)) for k, w in self._wanted.items()}
 
@@ -104,13 +110,19 @@ class Query:
             score = sum(self._weights[key] * n / (n + damping) for key, n in row.items())
             is_whole = bool(row) and len(row) == len(self._wanted)
             is_whole = is_whole or self._spells_all(f"{title}\n{text}")
-            is_chance = not any(self._wanted[key] == 1 for key in row)  # Single letters only.
+            is_chance = not any(
+                self._wanted[key] > _LETTER_WEIGHT for key in row
+            )  # Single letters only.
             yield None if is_chance and not is_whole else Hit(score, is_whole)
 
     def merit(self, line: str) -> float:
         """How much of the query a line has."""
         found = sum(self._weights[key] for key in self._counts(line))
         return found or (0.1 if any(word in searchable(line) for word in self._words) else 0)
+
+    def best_line(self, text: str) -> float:
+        """The merit of a text's best line."""
+        return max(map(self.merit, text.split("\n")))
 
     def _spells_all(self, text: str) -> bool:
         """A part of a word counts too, and the spaces that Korean writers disagree on do not."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from rebank.passes.tidy import descriptions, duplicates, promote, related, stale
 from rebank.passes.tidy.changes import Change, Step, carry_out, live_bytes
 from rebank.passes.tidy.memory import Finding, Memory
-from rebank.readers.entries import Entry, Shape
+from rebank.readers.entries import Shape
 
 MOST_PROPOSALS = 25
 # An entry that two kinds find goes to the first.

@@ -73,7 +73,7 @@ def _merit(memory: Memory, entry: Entry) -> tuple[object, ...]:
 
 
 def _candidates(entries: list[Entry], taken: set[int]) -> Iterator[tuple[int, list[int]]]:
-    """For each entry that is not yet taken, the later ones that share enough words, closest first."""
+    """For each entry not yet taken, the later ones that share enough words, closest first."""
     words = [keys(prose(entry)[:4000]) | keys(entry.description) for entry in entries]
     holders: dict[str, list[int]] = defaultdict(list)
     for at, own in enumerate(words):

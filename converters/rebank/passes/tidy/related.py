@@ -8,7 +8,7 @@ from rebank.passes.tidy.duplicates import merged
 from rebank.passes.tidy.memory import Finding, Memory, prose, quoted
 from rebank.readers.entries import Entry, Shape
 from rebank.text.kinds import OPEN_KINDS, Kind
-from rebank.text.ranking import Neighbours
+from rebank.text.ranking import Neighbours, features
 
 _LEAST_LIKENESS = 0.2
 _LEAD = 1.5  # A pair is so much more alike than either is to a third, or they share a template.
@@ -29,7 +29,7 @@ def find(memory: Memory) -> Iterator[Finding]:
             one, two = entries[at], entries[other]
             evidence = (
                 f"{one.place} {quoted(prose(one))} ~ {two.place} {quoted(prose(two))}. "
-                "If one repeats or outdates the other, `rebank merge` or `rebank forget` settles it."
+                "If one repeats or outdates the other, use `rebank merge` or `rebank forget`."
             )
             action = f"Put {two.name} together with {one.name}"
             yield Finding(action, evidence, merged(memory, one, [two]).change)
@@ -43,7 +43,19 @@ def _is_fact(memory: Memory, entry: Entry) -> bool:
 
 def _may_join(memory: Memory, one: Entry, other: Entry) -> bool:
     """Neighbours in a list stand together already, and headings may tell two facts apart."""
+    if _share_a_template(prose(one), prose(other)):
+        return False
     if one.shape is Shape.TOPIC:
         return other.shape is Shape.TOPIC
     is_apart = one.end != other.start and one.path == other.path and one.shape is other.shape
     return is_apart and memory.subjects(one) == memory.subjects(other)
+
+
+def _share_a_template(one: str, other: str) -> bool:
+    """Sentences that open alike and then each name other things are two facts."""
+    from rapidfuzz.distance import Prefix
+
+    opening = one[: Prefix.similarity(one, other)]
+    ours, theirs = features(one).keys(), features(other).keys()
+    own = ([key for key in keys if key.isalpha()] for keys in (ours - theirs, theirs - ours))
+    return len(features(opening)) > 1 and all(len(keys) > 1 for keys in own)
