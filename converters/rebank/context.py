@@ -5,13 +5,20 @@ from __future__ import annotations
 import datetime
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from rebank.config import Config
 from rebank.model import Place
 from rebank.text.words import Vocabulary
 
-# By source file and a block's first line: the place that a reviewer gave that block.
-Choices = Mapping[tuple[str, int], Place]
+Key = tuple[str, int]  # A block's source file and first line.
+
+
+class Choices(NamedTuple):
+    """The places that a reviewer gave, and the blocks that the reviewer was shown as leaving."""
+
+    places: Mapping[Key, Place]
+    leaving: Collection[Key] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +38,8 @@ class Context:
     overlong: Collection[str] = ()  # The live files that were over their caps as they were read.
     # By source file and line: the Unix time at which git says that the line was last written.
     written: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
-    choices: Choices = field(default_factory=dict)
+    choices: Mapping[Key, Place] = field(default_factory=dict)
+    leaving: Collection[Key] = ()  # These do not come back into room that a reviewer frees.
     itemised: bool = False  # A reviewer will see the placements, so each block needs its own.
 
     @property
@@ -40,4 +48,6 @@ class Context:
 
     def reviewed(self, choices: Choices | None) -> Context:
         """The context of a run with a reviewer, who may not have chosen yet, or without one."""
-        return self if choices is None else replace(self, choices=choices, itemised=True)
+        if choices is None:
+            return self
+        return replace(self, choices=choices.places, leaving=choices.leaving, itemised=True)

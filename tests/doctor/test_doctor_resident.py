@@ -173,7 +173,7 @@ def test_sectioned_caps_count_in_their_own_unit(head, letter, room):
     ("tiers", "expected"),
     [
         ("{hot: {file: 500, total: 500}, cold: {total: 1}}", []),
-        ("{warm: {file: 100, unit: bytes}}", ["big.md:1"]),
+        ("{warm: {file: 100}}", ["big.md:1"]),
         ("{warm: {file: 100, unit: chars}}", []),
         ("{warm: {total: 100, unit: chars}}", ["big.md:1"]),
     ],

@@ -28,7 +28,9 @@ def cap_of(bank_format: str, path: str, role: Role, config: Config) -> Cap | Non
 
 
 def system_unit(bank_format: str, config: Config) -> str:
-    """The unit that a format counts in."""
+    """The unit of a tier's cap that names none. Stored settings rely on bytes for an index."""
+    if (resident := resident_of(bank_format, config)) and resident.is_index:
+        return "bytes"
     cap = cap_of(bank_format, MEMORY, Role.MEMORY, config)
     return cap.unit if cap else "utf16"
 

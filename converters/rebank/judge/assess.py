@@ -13,8 +13,7 @@ from itertools import takewhile
 from statistics import fmean
 
 from rebank.context import Context
-from rebank.judge.budget import PINNED, Claim
-from rebank.judge.choices import chosen_place
+from rebank.judge.budget import PINNED, Claim, as_reviewed
 from rebank.judge.odds import Odds, odds_of
 from rebank.judge.recency import grows_downwards, mark_replaced, newest
 from rebank.judge.signals import Signal, has_ages, is_report, read_signals
@@ -56,9 +55,7 @@ def assess(document: Document, context: Context) -> list[Claim]:
         claim = claims.get(unit) or _unscored(unit)
         if unit.is_pinned and not unit.is_noise:
             claim = replace(claim, worth=PINNED, kind="pinned", reason="marked to keep")
-        if chosen := chosen_place(unit.node, unit.above, context):
-            claim = replace(claim, chosen=chosen)
-        settled.append(claim)
+        settled.append(as_reviewed(claim, context))
     return settled
 
 

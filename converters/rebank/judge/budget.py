@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from rebank.judge.choices import CHOSEN
+from rebank.context import Context
+from rebank.judge.choices import CHOSEN, chosen_place, item_key
 from rebank.model import BlockKind, Node, Place, Placement, Section
 from rebank.text.caps import Cap
 from rebank.text.render import render
@@ -29,6 +30,14 @@ class Claim:
     chosen: Place | None = None  # By a reviewer.
     sure_to_stay: float = 1.0  # The confidence of the placement if it stays,
     sure_to_leave: float = 1.0  # and if it leaves.
+
+
+def as_reviewed(claim: Claim, context: Context) -> Claim:
+    """A claim with what a reviewer chose for it, or let pass."""
+    if chosen := chosen_place(claim.node, claim.above, context):
+        return replace(claim, chosen=chosen)
+    is_passed = context.leaving and claim.worth > 0 and item_key(claim.node) in context.leaving
+    return replace(claim, worth=0) if is_passed else claim
 
 
 def choose(

@@ -29,7 +29,7 @@ from rebank.text.kinds import (
     stated_status,
 )
 from rebank.text.sentences import RULE, labels, without_marker
-from rebank.text.tree import Above, map_blocks, walk
+from rebank.text.tree import Above, map_blocks, titles, walk
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_OPENER = 160  # A date further into an item is one that it mentions.
@@ -55,6 +55,7 @@ class SectionLifter:
         is_announced = section.level > 1 and announces_decision(
             title.replace("**", ""), self._words
         )
+        is_announced |= section.level > 1 and not is_list and self._is_record(section, above)
         if is_inside or is_list or is_announced:
             if self._is_open(section, is_list):
                 return section
@@ -64,7 +65,7 @@ class SectionLifter:
             stamp = read_opener(title, self._context.date_order).stamp or stamp
         is_inside = is_inside or is_list
         inside = (*above, section)
-        rest = self._lift_items(section, inside, stamp) if is_inside else section
+        rest = self._lift_items(section, inside, stamp, is_inside)
         visited = (self._visit(child, inside, is_inside, stamp) for child in section.children)
         children = tuple(child for child in visited if child)
         is_changed = rest is not section or len(children) != len(section.children)
@@ -84,6 +85,20 @@ class SectionLifter:
         reason = "a decision gets its own file"
         self.placements += (Placement(*p, Place.DECISION, reason, kind="decision") for p in blocks)
         return True
+
+    def _is_record(self, section: Section, above: Above) -> bool:
+        """Whether a section has the parts of a decision record, whatever its title."""
+        parts = [child.title for child in section.children]
+        has_decision = any(is_generic(title, self._words) for title in parts)
+        is_record = has_decision and all(
+            is_field(t, self._words) or is_generic(t, self._words) for t in parts
+        )
+        return is_record and len(parts) > 1 and not self._is_in_hand((*above, section))
+
+    def _is_in_hand(self, nodes: Above) -> bool:
+        """What the work in hand has decided is left for compaction to judge."""
+        readings = (classify(title, self._words) for title in reversed(titles(nodes[2:] or nodes)))
+        return next((r.kind in OPEN_KINDS for r in readings if r.is_sure), False)
 
     def _heads_decisions(self, title: str) -> bool:
         if len(title) > 80 or announces_decision(title.replace("**", ""), self._words):
@@ -139,26 +154,59 @@ class SectionLifter:
         )
         return None
 
-    def _lift_items(self, section: Section, above: Above, enclosing: Stamp | None) -> Section:
-        """Lift the items and rows that have a date of their own."""
-        if not _YEAR.search(section.text):
+    def _lift_items(
+        self, section: Section, above: Above, enclosing: Stamp | None, is_listed: bool
+    ) -> Section:
+        """Lift the items, labels and rows that are records by themselves."""
+        if not is_listed and not self._words.may_have(section.text, "decision", "decided"):
+            return section
+        if not is_listed and self._is_in_hand(above):
             return section
         lifted = set()
         for block in section.blocks:
-            source, first = block.source, block.text.strip().partition("\n")[0]
-            table = read_table(source.strip() + "\n", 0, block.line, self._context)
-            if table and table[1] > len(source.strip()) and all(e.opener.stamp for e in table[0]):
-                entries = table[0]
-            elif block.kind is BlockKind.ITEM and self._is_dated_decision(first):
-                opener = read_opener(without_marker(first), self._context.date_order)
-                last = block.line + source.rstrip().count("\n")
-                entries = [Entry(block.line, opener, "", 0, enclosing, [dedent(source)], [], last)]
-            else:
-                continue
-            if self._takes(block, above):
+            entries = self._entries_in(block, enclosing, is_listed)
+            if entries and self._takes(block, above):
                 self.entries += entries
                 lifted.add(block.line)
         return map_blocks(section, lambda block: None if block.line in lifted else block)
+
+    def _entries_in(self, block: Block, enclosing: Stamp | None, is_listed: bool) -> list[Entry]:
+        source, first = block.source, block.text.strip().partition("\n")[0]
+        if block.kind is BlockKind.TABLE:
+            table = read_table(source.strip() + "\n", 0, block.line, self._context)
+            is_whole = table and table[1] > len(source.strip())
+            is_dated = table and is_listed and all(entry.opener.stamp for entry in table[0])
+            return table[0] if table and is_whole and is_dated else []
+        if block.kind not in (BlockKind.ITEM, BlockKind.LABEL) or KEEP.search(source):
+            return []
+        is_dated = is_listed and block.kind is BlockKind.ITEM and self._is_dated_decision(first)
+        if not (is_dated or self._states_decision(block, is_listed)):
+            return []
+        opener = read_opener(without_marker(first), self._context.date_order)
+        last = block.line + source.rstrip().count("\n")
+        return [Entry(block.line, opener, "", 0, enclosing, [dedent(source)], [], last)]
+
+    def _states_decision(self, block: Block, is_listed: bool) -> bool:
+        """By its own words or, in a list of decisions, by a `Decision:` below it."""
+        words, source = self._words, block.source
+        if (
+            "[ ]" in source
+            or words.has(block.opening, "undecided")
+            or source.rstrip().endswith("?")
+        ):
+            return False
+        if self._is_undecided(block):
+            return False
+        if is_listed:
+            return any(is_generic(child.label, words) for child in block.children if child.label)
+        # A bare "Decision:" is a field of its section, and an undated "decided" is a diary's.
+        is_labelled = " " in block.label and is_generic(block.label, words) and bool(block.value)
+        return is_labelled or (block.date_leads and words.has(block.value[:16], "decided"))
+
+    def _is_undecided(self, block: Block) -> bool:
+        reading = classify(block.label, self._words)
+        is_open = reading.is_sure and reading.kind in OPEN_KINDS
+        return is_open or stated_status(block.source, self._words) is State.OPEN
 
     def _is_dated_decision(self, line: str) -> bool:
         stamp = read_opener(without_marker(line), self._context.date_order).stamp

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from rebank.context import Context
-from rebank.judge.budget import PINNED, Claim
-from rebank.judge.choices import chosen_place
+from rebank.judge.budget import PINNED, Claim, as_reviewed
 from rebank.judge.recency import grows_downwards, mark_replaced
 from rebank.judge.units import Unit, read_units
 from rebank.model import Block, BlockKind, Document, Place
@@ -59,7 +58,7 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
             group = id(entry) if worth > _FACTS else runs.get(entry, id(unit.main_section))
             claim = Claim(unit.node, unit.above, worth, Place.REFERENCE, reason, kind, group)
             claim = replace(claim, is_whole=True, sure_to_leave=0.8 if worth <= _FACTS else 0.4)
-        claims.append(replace(claim, chosen=chosen_place(unit.node, unit.above, context)))
+        claims.append(as_reviewed(claim, context))
     return claims
 
 

@@ -35,8 +35,8 @@ cautions that bear on that work. Keep such a section whole, with its sub-items.
 3. Send to "archive" what only reports the past: finished work, lists of changes, older sessions, \
 and any focus or next steps that newer notes have overtaken. Do not fill spare room with these.
 4. Each item is shown as: id [proposed place] text. The proposal comes from simple rules, and is \
-often wrong. An item that you leave out is placed by those rules, which may also move it into \
-any room that you free. So name all that must stay, and all that is history.
+often wrong. An item that you leave out keeps its proposed place. So name every item that must \
+stay active, and every item proposed as active that is history.
 
 Answer with one JSON object. Its only key is moves, whose value maps ids to places. A key may be \
 a range of consecutive items, written as FIRST-LAST with both ids. Use only ids that you see below.

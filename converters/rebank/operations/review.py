@@ -22,15 +22,17 @@ def reviewed(planner: Planner, ask: Ask | None, moves: Moves | None) -> Plan:
     """The plan as its reviewers want it. Explicit moves outrank what `ask` answers."""
     if ask is None and moves is None:
         return planner(None)
-    proposal = planner({})
+    proposal = planner(Choices({}))
     review = replace(proposal.review or Review(), items=tuple(items_of(proposal)))
     if ask is not None and review.items:
         from rebank.operations.prompt import ask_about
 
         review = ask_about(review, ask)
     review = with_moves(review, moves or {})
-    choices = {(item.file, item.lines[0]): item.to for item in review.items if item.to}
-    return replace(planner(choices) if choices else proposal, review=review)
+    items = {(item.file, item.lines[0]): item for item in review.items}
+    places = {key: item.to for key, item in items.items() if item.to}
+    leaving = {key for key, item in items.items() if item.proposed is not Place.ACTIVE}
+    return replace(planner(Choices(places, leaving)) if places else proposal, review=review)
 
 
 def items_of(plan: Plan) -> Iterator[Item]:

@@ -98,9 +98,14 @@ def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> B
     is_roadmap = document.role is Role.ROADMAP
     if is_roadmap:  # To the judge, "active" is the file before it.
         stays = {key: Place.ACTIVE for key, to in context.choices.items() if to is Place.ROADMAP}
-        context = replace(context, choices={**context.choices, **stays})
-    target = partial(_target, document=document, context=context, has_story=has_story)
-    known = [other for other in (v3.BACKLOG, v3.NOTES) if bank.document(other)]
+        context = replace(context, choices={**context.choices, **stays}, leaving=())
+    spelled = {d.path.lower(): d.path for d in bank.documents if d.role is Role.REFERENCE}
+    known = [spelled[other] for other in (v3.BACKLOG, v3.NOTES) if other in spelled]
+
+    def target(placement: Placement) -> str:
+        wanted = _target(placement, document, context, has_story)
+        return spelled.get(wanted, wanted)  # On macOS and Windows, it is the same file.
+
     title = title_of(document.root, context.words)
     live = LiveFile(
         document,
@@ -183,11 +188,11 @@ def _moved(
         made = Bank(bank.format, decisions=tuple(decisions_of(going, available, context)))
         moved = replace(context, moves={})  # Their links hold from the live file already.
         return with_decisions(bank, relink_decisions(made, moved, source.path).decisions)
-    if path not in _RECEIVERS:
+    if path.lower() not in _RECEIVERS:
         text = render(going)
         text = relinked(join_blocks(text, "\n".join(needed_definitions(text, available))))
         return appended(bank, path, Role.ARCHIVE, f"# Archived from `{source.path}`", text)
-    role, title, _ = _RECEIVERS[path]
+    role, title, _ = _RECEIVERS[path.lower()]
     part = map_text(replace(source, root=_as_part(going, source)), relinked).root
     return extended(without_prompt(bank, path), path, role, title, part)
 
@@ -215,8 +220,9 @@ def without_prompt(bank: Bank, path: str) -> Bank:
 
 
 def _footer(path: str, targets: set[str], placements: Sequence[Placement]) -> str:
-    what = dict.fromkeys(targets - _RECEIVERS.keys(), "finished and older notes")
-    what |= {target: holds for target, (_, _, holds) in _RECEIVERS.items() if target in targets}
+    spelled = {target.lower(): target for target in sorted(targets)}
+    what = {to: "finished and older notes" for key, to in spelled.items() if key not in _RECEIVERS}
+    what |= {spelled[key]: holds for key, (_, _, holds) in _RECEIVERS.items() if key in spelled}
     parts = [f"{holds} in {link_to(path, to)}" for to, holds in what.items() if to != path]
     lines = [wording.ALL_FINISHED] if any(p.kind == "opening" for p in placements) else []
     return "\n".join([*lines, f"{wording.MOVED_OUT} {'; '.join(parts)}."]) if parts else ""
@@ -225,9 +231,9 @@ def _footer(path: str, targets: set[str], placements: Sequence[Placement]) -> st
 def _notes(
     path: str, placements: Iterable[Placement], targets: set[str], text: str
 ) -> Iterator[Note]:
-    if v3.BACKLOG in targets:
+    for backlog in (target for target in targets if target.lower() == v3.BACKLOG):
         message = "Holds open work that did not fit, or that newer notes seem to replace."
-        yield Note("backlog", message, v3.BACKLOG)
+        yield Note("backlog", message, backlog)
     if wording.ALL_FINISHED in text:
         message = "No current focus was found, so the newest entry's opening stays. Write one."
         yield Note("no-focus", message, path)

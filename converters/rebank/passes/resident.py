@@ -76,7 +76,8 @@ def compact_memory(bank: Bank, context: Context, resident: Resident) -> Bank:
     bank = with_placements(bank, placed)
     if not cap.fits(text, newline):  # What has left may change how the rest reads.
         return replace(
-            compact_memory(bank, replace(context, choices={}), resident), judged=bank.judged
+            compact_memory(bank, replace(context, choices={}, leaving=()), resident),
+            judged=bank.judged,
         )
     return bank
 

@@ -25,7 +25,7 @@ _ORDINAL = re.compile(
     r"(?:(?:\d{1,4}[.)、]|\[\d{1,4}\]|#\d{1,4}[:.]?)(?: [-–—])?|\d{1,3}(?:\.\d{1,3})+\.?)"
     r"\s+(?=[^\s:–—-])"
 )
-_RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|DEC|DR|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
+_RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|AD|DEC|DR|DD|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
 _LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
 _BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
 _YEAR = re.compile(r"\d{4}")

@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from rebank.context import Context
-from rebank.model import Section
+from rebank.model import BlockKind, Section
 from rebank.readers.log_entry import (
     Entry,
     announces_decision,
@@ -22,6 +22,7 @@ from rebank.text.sentences import has_letters, labels, split_label, without_mark
 LONG_INTRODUCTION = 300
 ITEM = re.compile(r"^(?:[-*+]|\d{1,4}\.)[ \t][^\n]*\n?", re.M)
 _STAMP_LINE = re.compile(r"^\[?\d{4}-\d\d-\d\d[ T]\d[^\n]*", re.M)
+_LABELLED_STAMP = re.compile(r"\*\*([^*\[(]{1,30}) [\[(]\d[^\])]{5,30}[\])][:：]?\*\*[:：]?")
 _LONGEST_TOPIC = 4  # Letters, in a script without spaces.
 _ENUMERATED = re.compile(r"\W*\w+ [A-Z\d]\b")  # "Option A", "Step 2": parts of one entry.
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
@@ -36,6 +37,8 @@ class Shapes:
     def is_aside(self, section: Section) -> bool:
         """Whether a section is a template, a guide, an index or a footer."""
         words, title = self._words, section.title
+        if self._only_points(section):
+            return True
         if not words.has(title, "template", "footer") or announces_decision(title, words):
             return False
         around = ("decision", "decisions", "log", "filler", "later", "template_filler")
@@ -44,6 +47,19 @@ class Shapes:
             not words.has(title, "footer") and self._has_date(section)
         )
         return is_named_so and not is_dated and not self._holds_entries(section)
+
+    def _only_points(self, section: Section) -> bool:
+        """Whether a section is an index of the log's decisions, or a list of links."""
+        words, title = self._words, section.title
+        is_index = words.has(title, "index") and words.has(title, "decision", "decisions")
+        if not (is_index or words.is_only(title, "related", "filler")):
+            return False
+        if announces_decision(title, words) or read_opener(title).stamp or self._is_entry(section):
+            return False
+        blocks = [block for below in section.walk() for block in below.blocks]
+        lists = [b for b in blocks if b.kind is not BlockKind.RULE and not b.is_frame]
+        is_list = all(block.marker for block in lists) and not self._holds_entries(section)
+        return is_list and (is_index or all(b.links or ".md" in b.text for b in lists))
 
     def is_open_work(self, section: Section) -> bool:
         """Whether a section lists the decisions that are still to be made."""
@@ -272,6 +288,11 @@ class Shapes:
     def dated(self, line: str) -> Opener | None:
         opener = read_opener(without_marker(line[:2000]), self._context.date_order)
         stamp = opener.stamp
+        if stamp and not opener.leads and (labelled := _LABELLED_STAMP.match(line)):
+            rest = line[labelled.end() : 2000].strip()  # **Decision [timestamp]:** text
+            return (
+                Opener(stamp, rest, True, False) if is_generic(labelled[1], self._words) else None
+            )
         if not stamp or not opener.leads or line.startswith((">", "|")):
             return None
         # "2026-01-01 was the launch." is a sentence, where a line break may leave it.

@@ -17,7 +17,7 @@ _END = r"(?![0-9]|[./][0-9A-Za-z])"
 _YEAR_LAST = re.compile(rf"{_START}(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_END}")
 _LAST_YEAR = re.compile(r"20\d\d(?<=[-/.]20\d\d)")
 _YEAR_FIRST = re.compile(
-    rf"{_START}({_YEAR})(?:([-/])(\d\d?)\2(\d\d?)|\.(\d\d)\.(\d\d)|\. (\d\d?)\. (\d\d?)\.?"
+    rf"{_START}({_YEAR})(?:([-/_])(\d\d?)\2(\d\d?)|\.(\d\d)\.(\d\d)|\. (\d\d?)\. (\d\d?)\.?"
     rf"|\s?[^\x00-\x7f]\s?(\d\d?)\s?[月월]\s?(\d\d?)\s?[日일]){_END}"
 )
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
@@ -34,7 +34,8 @@ _NAMED = (
     r"(?<!\d)(?P<month>\d\d?)\s?[月월]\s?(?P<day>\d\d?)\s?[日일]",
 )
 _TIME = re.compile(
-    r"(?:T|,? +(?:at |[오上下午][전후午前後] ?)?|_)(\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?"
+    r"(?:T|,? +(?:at |[오上下午][전후午前後] ?)?|_)"
+    r"(\d\d?:\d\d(?::\d\d)?|(?<=T)\d\d-\d\d-\d\d|(?<=T)\d{6})(?:\.\d+)?"
     r"(?: ?([AaPp])[Mm]\b)?(?:Z| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T)\b)?(?:[+-]\d\d?(?::?\d\d)?)?"
     r"(?: \((?:[\w/]{1,30}, )?(?:UTC|GMT)[-+\d:.]{0,6}\))?"
 )
@@ -52,6 +53,7 @@ _RANGE = re.compile(
 PLACEHOLDER = re.compile(r"YYYY[-/]MM[-/]DD(?:[ T]HH:MM(?::SS)?)?|\[Date\]")
 SEPARATORS = " \t-–—:：|,·•/"
 _BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】", "`": "`"}
+_AS_ASCII = str.maketrans("０１２３４５６７８９‐‑‒−－／．", "0123456789-----/.")
 _LEAP_YEAR = 4  # Stands in for a missing year, so that 29 February is a day.
 
 
@@ -101,13 +103,16 @@ def read_opener(line: str, order: str | None = None) -> Opener:
 
 def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
     """Every date in a short text, the most exact forms first."""
+    written, text = text, text if text.isascii() else text.translate(_AS_ASCII)
     for stamp in _candidates(text, order):
+        if written[stamp.start : stamp.end] != text[stamp.start : stamp.end]:
+            stamp = stamp._replace(is_plain=False)
         if weekday := _WEEKDAY_AFTER.match(text, stamp.end):
             stamp = stamp._replace(end=weekday.end(), is_plain=False)
         if stamp.start > 3 and (weekday := _WEEKDAY_BEFORE.search(text, 0, stamp.start)):
             stamp = stamp._replace(start=weekday.start(), is_plain=False)
         if time := _TIME.match(text, stamp.end):
-            hour, _, rest = time[1].partition(":")
+            hour, _, rest = ":".join(re.findall(r"\d\d?", time[1])).partition(":")
             half = "P" if _AFTERNOON.search(time[0]) else time[2]
             hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)
             stamp = stamp._replace(end=time.end(), time=f"{hours:02}:{rest}", is_plain=False)
@@ -141,7 +146,7 @@ def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
         found = True
         month, day = (int(part) for part in match.groups()[2:] if part)
         if date := _date(int(match[1]), month, day):
-            yield Stamp(date, match.start(), match.end())
+            yield Stamp(date, match.start(), match.end(), is_plain=match[2] != "_")
     for match in _YEAR_LAST.finditer(text):
         found = True
         yield from _year_last(match, order)

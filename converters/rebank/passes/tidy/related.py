@@ -46,7 +46,7 @@ def _may_join(memory: Memory, one: Entry, other: Entry) -> bool:
     if _share_a_template(prose(one), prose(other)):
         return False
     if one.shape is Shape.TOPIC:
-        return other.shape is Shape.TOPIC
+        return other.shape is Shape.TOPIC and one.meta.get("type") == other.meta.get("type")
     is_apart = one.end != other.start and one.path == other.path and one.shape is other.shape
     return is_apart and memory.subjects(one) == memory.subjects(other)
 
