@@ -33,6 +33,8 @@ class Context:
     moves: Mapping[str, str] = field(default_factory=dict)  # Folders' new paths end in a slash.
     was_v3: bool = False
     repeats: Collection[str] = ()  # Sources whose text the bank may hold already.
+    # By such a source: its versions before the migration that deleted it, newest first.
+    bases: Mapping[str, list[str]] = field(default_factory=dict)
     keeps_cline: bool = False  # A Cline-family bank stays in the project, and so do its orders.
     edits_rules: bool = True  # If not, what is stale in a rule file is only reported.
     overlong: Collection[str] = ()  # The live files that were over their caps as they were read.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from rebank.agents.files import AGENTS, CLAUDE
@@ -11,7 +12,7 @@ from rebank.text.caps import Cap
 from rebank.text.outline import front_matter
 
 CODEX = "Codex"
-CODEX_BUDGET = Cap(32 * 1024, "bytes")  # For all of its instruction files together.
+CODEX_BUDGET = Cap(32 * 1024, "bytes")
 WINDSURF_FILE = Cap(12_000, "chars")
 
 
@@ -63,7 +64,8 @@ def setups(
 def _with_own_files(project: _Project, shared: list[str]) -> Iterator[Setup]:
     yield from _claude(project, shared)
     if entries := project.files("AGENTS.override.md") or shared:
-        yield Setup(CODEX, entries, [path for path in shared if path not in entries])
+        hidden = [path for path in shared if path not in entries]
+        yield Setup(CODEX, entries, hidden, file_cap=codex_budget(project.read))
     yield from _cline_family(project, shared)
     if project.has(".cursor/", ".cursorrules"):
         rules = project.below(".cursor/rules/", endings=(".mdc", ".md"))
@@ -76,10 +78,11 @@ def _with_own_files(project: _Project, shared: list[str]) -> Iterator[Setup]:
         entries = [*project.files(".github/copilot-instructions.md"), *always, *shared]
         yield Setup("Copilot", entries, [path for path in rules if path not in always])
     if project.files("GEMINI.md", ".gemini/GEMINI.md", ".gemini/settings.json"):
-        entries = project.files(*_gemini_names(project), ".gemini/GEMINI.md")
-        yield Setup("Gemini CLI", entries, [p for p in shared if p not in entries], hops=5)
-    if project.has(".windsurf/", ".windsurfrules"):
-        rules = project.below(".windsurf/rules/")
+        entries = project.files(*_gemini_names(project))
+        unread = project.files(AGENTS, ".gemini/GEMINI.md")
+        yield Setup("Gemini CLI", entries, [p for p in unread if p not in entries], hops=5)
+    if project.has(".windsurf/", ".windsurfrules", ".devin/rules/"):
+        rules = project.below(".windsurf/rules/", ".devin/rules/")
         always = [path for path in rules if not project.says(path, "trigger: *+(?!.?always_on)")]
         entries = [*always, *project.files(".windsurfrules"), *shared]
         yield Setup("Windsurf", entries, file_cap=WINDSURF_FILE)
@@ -89,6 +92,7 @@ def _claude(project: _Project, shared: list[str]) -> Iterator[Setup]:
     own = project.files(CLAUDE, ".claude/CLAUDE.md", "CLAUDE.local.md")
     if own or project.has(".claude/"):
         rules = [p for p in project.below(".claude/rules/") if not project.says(p, "paths:")]
+        shared = [*shared, *project.files(".claude/AGENTS.md")]
         yield Setup("Claude Code", [*(own or shared), *rules], shared if own else (), hops=4)
 
 
@@ -97,20 +101,33 @@ def _cline_family(project: _Project, shared: list[str]) -> Iterator[Setup]:
     rules = [*project.files(".clinerules"), *project.below(".clinerules/", ".cline/rules/")]
     rules = [path for path in rules if not path.startswith(on_demand)]
     if rules:
-        yield Setup("Cline", [*rules, *shared])
+        sometimes = [path for path in rules if project.says(path, "paths:")]
+        yield Setup("Cline", [*(p for p in rules if p not in sometimes), *shared], sometimes)
     if project.has(".roo/", ".roorules", ".roomodes", ".clinerules-"):
         # Each mode has rules of its own. Code is the default mode.
         folder = project.below(".roo/rules/", endings=("",))
         general = folder or project.files(".roorules") or project.files(".clinerules")
         mode = project.below(".roo/rules-code/", endings=("",))
         mode = mode or project.files(".roorules-code") or project.files(".clinerules-code")
-        entries = [*project.files(".roo/system-prompt-code"), *mode, *general, *shared]
+        common = shared or project.files("AGENT.md")
+        entries = [*project.files(".roo/system-prompt-code"), *mode, *general, *common]
         modes = (".roomodes", ".roo/system-prompt", ".roo/rules-", ".roorules-", ".clinerules-")
         silenced = project.files(".roorules") if folder else []
         yield Setup("Roo", entries, silenced, other_modes=project.below(*modes, endings=("",)))
-    if project.has(".kilocode/", ".kilocoderules"):
-        general = project.below(".kilocode/rules/") or project.files(".kilocoderules")
-        yield Setup("Kilo", [*general, *shared])
+    if project.has(".kilo/", ".kilocode/", ".kilocoderules"):
+        folders = project.below(".kilo/rules/", ".kilocode/rules/")
+        general = folders or project.files(".kilocoderules")
+        yield Setup("Kilo", [*general, *(shared or project.files(CLAUDE))])
+
+
+def codex_budget(read: Callable[[str], str | None]) -> Cap:
+    """What Codex loads of all its instruction files together."""
+    if "project_doc_max_bytes" in (settings := read(".codex/config.toml") or ""):
+        import tomllib
+
+        with suppress(ValueError, LookupError, TypeError):  # Codex itself reports a faulty file.
+            return Cap(int(tomllib.loads(settings)["project_doc_max_bytes"]), "bytes")
+    return CODEX_BUDGET
 
 
 def _gemini_names(project: _Project) -> list[str]:

@@ -15,7 +15,6 @@ ENTRY_FILES = (
     *IMPORTERS,
     "AGENTS.override.md",  # Codex reads it in place of AGENTS.md.
     ".github/copilot-instructions.md",
-    ".gemini/GEMINI.md",
     ".clinerules",
     ".cursorrules",
     ".windsurfrules",
@@ -29,9 +28,14 @@ ENTRY_FOLDERS = {
     ".cline/rules/": ("project-memory.md", ""),
     ".roo/rules/": ("project-memory.md", ""),
     ".kilocode/rules/": ("project-memory.md", ""),
+    ".kilo/rules/": ("project-memory.md", ""),
     ".cursor/rules/": ("project-memory.mdc", "---\nalwaysApply: true\n---\n"),
     ".windsurf/rules/": ("project-memory.md", "---\ntrigger: always_on\n---\n"),
+    ".devin/rules/": ("project-memory.md", "---\ntrigger: always_on\n---\n"),
 }
+# Files that some agent reads only while the project has no file of this name.
+HIDDEN_BY = {AGENTS: (CLAUDE, "AGENT.md"), CLAUDE: (".claude/AGENTS.md",)}
+CUSTOM_MODES = (".roomodes", ".kilocodemodes")
 CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 GIT_ATTRIBUTES = ".gitattributes"
 
@@ -40,9 +44,10 @@ _INSTRUCTIONS = re.compile(
     r"|\.(?:augment-guidelines|goosehints|(?:cline|cursor|windsurf|roo)rules\.md)"
     r"|\.(?:kiro/steering|agents?/rules|agents?/workflows)/.+\.md"
     r"|\.(?:cline|cursor|windsurf|roo|kilocode)?rules(?:-[\w-]+)?(?:/.+)?"
-    r"|\.(?:roo|kilocode|cursor|windsurf|cline|claude|continue|trae|amazonq|augment)/rules[^/]*/.+"
-    r"|\.(?:claude|cursor|roo|kilocode|windsurf)/(?:commands|agents|workflows)/.+\.md"
-    r"|\.(?:claude/CLAUDE|gemini/GEMINI|junie/guidelines|github/copilot-instructions)\.md"
+    r"|\.(?:roo|kilo|kilocode|cursor|windsurf|devin|cline|claude|continue|trae|amazonq|augment)"
+    r"/rules[^/]*/.+"
+    r"|\.(?:claude|cursor|roo|kilo|kilocode|windsurf)/(?:commands|agents|workflows)/.+\.md"
+    r"|\.(?:claude/(?:CLAUDE|AGENTS)|gemini/GEMINI|junie/guidelines|github/copilot-instructions)\.md"
     r"|\.github/(?:instructions|chatmodes|prompts|agents)/.+\.md"
 )
 # Whole system prompts, other programs' settings and switched-off rules: reported, never edited.

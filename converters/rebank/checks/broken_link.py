@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from rebank.checks.findings import Finding
@@ -14,6 +15,7 @@ from rebank.model import Role
 from rebank.text.links import local_links, resolve
 
 _FIX = "Correct the path, or remove the link."
+_LISTED = 5
 _HISTORY = (Role.DECISION, Role.STORY, Role.LOG)
 # A host without its scheme, a path outside the project, or a placeholder.
 _NOT_A_PATH = r"^www\.|^[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)|^~|^\w:[/\\]|[{}$*<>…]|\.\.\.|YYYY"
@@ -41,6 +43,19 @@ def check(subject: Subject) -> Iterator[Finding]:
         if not subject.exists(resolve(path, target)):
             fix = "Correct the path, or remove the import."
             yield Finding("broken-link", f"The import {target} does not exist.", fix, path, line)
+
+
+def summed_up(findings: list[Finding]) -> list[Finding]:
+    """The findings, with one in place of many about dead links. A dead import stays on its own."""
+    dead = [f for f in findings if f.code == "broken-link" and f.fix == _FIX]
+    if len(dead) <= _LISTED:
+        return findings
+    first = min(dead, key=lambda finding: finding.severity == "info")
+    files = len({finding.path for finding in dead})
+    where = "this file" if files == 1 else f"{files:,} files"
+    message = f"{len(dead):,} links in {where} lead nowhere. Here, {first.message}"
+    summed = replace(first, message=message, fix="`rebank doctor --every-link` lists them.")
+    return [*(f for f in findings if f.code != "broken-link" or f.fix != _FIX), summed]
 
 
 def broken_links(subject: Subject, path: str) -> Iterator[tuple[int, str]]:

@@ -6,7 +6,6 @@ import base64
 import hashlib
 import heapq
 import html
-import os
 import re
 import shutil
 import tempfile
@@ -32,24 +31,19 @@ class Page:
     """The report of one batch."""
 
     def __init__(self, path: str, command: str) -> None:
-        """Refuse a path that cannot be written now, rather than after the work."""
         self._path, self._command = path, command
         self._largest: list[tuple[int, int, str]] = []
         self._looks = 0
         self._files = ExitStack()
-        with self._writing():
-            if not os.path.exists(path):
-                tempfile.TemporaryFile(dir=os.path.dirname(path) or os.curdir).close()
-            elif not os.access(path, os.W_OK):
-                raise PermissionError(0, "Permission denied")
+        with writing_report(self._path):
             self._cards = {group: self._spool() for group in _GROUPS}
             self._rows = {group: self._spool() for group in _GROUPS}
 
     def add(self, result: BatchResult) -> None:
         """Take in one project."""
-        is_noted = any(note["severity"] != "info" for note in result.notes)
+        is_noted = result.risk_reasons or any(note["severity"] != "info" for note in result.notes)
         group = result.status if result.status in _PROBLEMS else "noted" if is_noted else "fine"
-        with self._writing():
+        with writing_report(self._path):
             if group != "fine":
                 self._looks += 1
                 self._cards[group].write(_card(result))
@@ -71,7 +65,7 @@ class Page:
             "chart": "".join(self._chart(totals)),
         }
         spools = {"cards": self._cards, "rows": self._rows}
-        with self._writing(), open(self._path, "w", encoding="utf-8") as page:
+        with writing_report(self._path), open(self._path, "w", encoding="utf-8") as page:
             for index, piece in enumerate(re.split(r"\{\{(\w+)\}\}", template)):
                 if index % 2 and piece in spools:
                     for spool in spools[piece].values():
@@ -97,12 +91,14 @@ class Page:
     def _spool(self) -> IO[str]:
         return self._files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise WriteError(f"--report {self._path}: {error.strerror}.") from None
+
+@contextmanager
+def writing_report(path: str) -> Iterator[None]:
+    """Turns a failure of the disk into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(f"--report {path}: {error.strerror}.") from None
 
 
 def _text(value: object) -> str:
@@ -126,7 +122,8 @@ def _status(result: BatchResult) -> str:
 def _card(result: BatchResult) -> str:
     notes = [note for note in result.notes if note["severity"] != "info"]
     notes.sort(key=lambda note: note["severity"] != "error")
-    items = [f"<li>{_text(result.message)}</li>"] if result.message else []
+    said = [result.message] if result.message else result.risk_reasons
+    items = [f"<li>{_text(words)}</li>" for words in said]
     for note in notes[:_NOTES_SHOWN]:
         place = ":".join(str(part) for part in (note["path"], note["line"]) if part)
         words = f"{note['message']} {note.get('fix', '')}".rstrip()

@@ -40,7 +40,7 @@ def run_many(
     **options: Any,
 ) -> None:
     """Exit 1 if a project failed, or the batch was interrupted."""
-    from rebank.cli.batch_page import Page
+    from rebank.cli.batch_reports import open_report
     from rebank.operations.batch.results import Totals
     from rebank.operations.batch.run import run_batch
     from rebank.store.roster import Roster
@@ -60,9 +60,9 @@ def run_many(
                 "that has memory banks under it."
             )
         results = run_batch(command, roster, timeout=timeout or None, stop=stop, **options)
-        page = stack.enter_context(closing(Page(report, command))) if report else None
+        page = stack.enter_context(closing(open_report(report, command))) if report else None
         if not (yes or command == "doctor" or options.get("dry_run")):
-            _ask(command, roster, options["branch"], is_input_used="-" in lists)
+            _ask(command, roster, options.get("branch"), is_input_used="-" in lists)
         stack.enter_context(_stopping_on_signals(stop))
         with closing(results), _progress(command, totals.projects) as step:
             for result in results:

@@ -37,6 +37,8 @@ def echo_result(result: BatchResult) -> None:
     )
     for part in result.message.split("\n") if result.message else ():
         echo_wrapped(part, _INDENT)
+    if result.risk_reasons and not result.message:
+        echo_wrapped(f"review: {'; '.join(result.risk_reasons)}", _INDENT)
     codes = Counter(note["code"] for note in result.notes if note["severity"] != "info")
     if codes:
         names = [f"{code} ({times:,})" if times > 1 else code for code, times in codes.items()]
@@ -47,7 +49,9 @@ def echo_totals(command: str, totals: Totals, err: bool) -> None:
     """The count of each status, the tokens, and what to do next."""
     echo(f"\n{count(totals.projects, 'project')}: {tally(totals)}.", err=err, bold=True)
     if command != "doctor" and totals.tokens_before:
-        echo_wrapped("Tokens loaded before each task (an estimate: characters / 4)", err=err)
+        echo_wrapped(
+            "Tokens in the banks' files for each task (an estimate: characters / 4)", err=err
+        )
         most = max(totals.tokens_before, totals.tokens_after)
         for label, tokens in (("before", totals.tokens_before), ("after", totals.tokens_after)):
             echo(f"  {label:<7}{bar(tokens, most, min(48, width() - 24))} {tokens:,}", err=err)
@@ -57,5 +61,5 @@ def echo_totals(command: str, totals: Totals, err: bool) -> None:
         echo_wrapped("Interrupted. The same command finishes the rest.", err=err, fg="yellow")
     elif totals.statuses["dry-run"]:
         echo("This was a dry run. No project was changed.", err=err)
-    if totals.statuses["applied"]:
-        echo("`rebank undo DIR` takes one project back.", err=err)
+    if totals.statuses["applied"] and command != "undo":
+        echo("`rebank undo DIR` takes one project back, and `rebank batch undo` all.", err=err)

@@ -67,6 +67,9 @@ ask = click.option(
     metavar="COMMAND",
     help="Let this command judge: it gets a prompt on standard input. Default: $REBANK_ASK.",
 )
+commit = click.option(
+    "--commit", is_flag=True, help="Commit the change on the current branch, with its report."
+)
 edit_rules = click.option(
     "--no-edit-rules",
     "edit_rules",

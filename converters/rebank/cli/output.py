@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PATHS_SHOWN = 3
-_ALWAYS_NAMED = ("edit-by-hand", "old-mention", "unreadable")
+_ALWAYS_NAMED = ("edit-by-hand", "old-mention", "unreadable", "generated-file", "not-edited")
 
 
 def safe(text: str) -> str:
@@ -105,12 +105,16 @@ def some(names: list[str], shown: int) -> str:
 
 def echo_notes(notes: Iterable[Note], *, err: bool = False) -> None:
     """Print each message once, under the files that it is about."""
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[tuple[str, str], dict[str, list[str]]] = {}
     for note in notes:
-        places = groups.setdefault((note.code, note.message), [])
+        files = groups.setdefault((note.code, note.message), {})
         if note.path:
-            places.append(f"{note.path}:{note.line}" if note.line else note.path)
-    for (code, message), places in groups.items():
+            files.setdefault(note.path, []).extend([str(note.line)] if note.line else [])
+    for (code, message), files in groups.items():
+        places = [f"{path}:{','.join(lines)}" if lines else path for path, lines in files.items()]
+        if code.endswith("-removed"):
+            echo_wrapped(f"{some(places, _PATHS_SHOWN)}: {message}", "  ", err=err)
+            continue
         if places:
             shown = len(places) if code in _ALWAYS_NAMED else _PATHS_SHOWN
             echo_wrapped(some(places, shown), "  ", err=err, fg="yellow")

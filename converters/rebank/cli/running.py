@@ -11,7 +11,7 @@ from typing import Any
 from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff, echo_placements, echo_summary
 from rebank.errors import RebankError
-from rebank.model import Plan
+from rebank.model import Note, Plan
 from rebank.operations.apply import apply, check_visibility, writing
 from rebank.operations.reports import plan_report
 
@@ -26,6 +26,7 @@ class Mode:
     as_json: bool = False
     allow_ignored: bool = False
     explain: bool = False
+    commit: bool = False
     waits: bool = False  # Making the plan waits for another program.
 
 
@@ -53,6 +54,7 @@ def run_plan(
         plan = make_plan()
         if not mode.allow_ignored:
             check_visibility(plan)
+        write = _committer(plan) if mode.commit and not plan.is_empty else apply
         must_ask = not (mode.yes or mode.dry_run or plan.is_empty)
         if must_ask:
             lock.close()  # Nobody else should wait for an answer that may never come.
@@ -64,7 +66,7 @@ def run_plan(
             _show(plan, mode, show)
         if not mode.dry_run:
             with naming_interruptions():
-                late = apply(plan, allow_ignored=mode.allow_ignored)
+                late = write(plan, allow_ignored=mode.allow_ignored)
             echo_notes(late, err=True)
             recovered += late
     status = "unchanged" if plan.is_empty else "dry-run" if mode.dry_run else "applied"
@@ -72,9 +74,19 @@ def run_plan(
         echo_json(plan_report(replace(plan, notes=(*recovered, *plan.notes)), status))
     elif status == "dry-run":
         echo("\nThis was a dry run. Nothing was written.")
+    elif status == "applied" and mode.commit:
+        echo("\nDone and committed. `git revert HEAD` takes it back.", fg="green")
     elif status == "applied":
         echo(f"\nDone. `rebank undo{folder_argument(directory)}` takes it back.", fg="green")
     return plan
+
+
+def _committer(plan: Plan) -> Callable[..., tuple[Note, ...]]:
+    """What writes and commits a plan. Anything that would stop the commit is refused now."""
+    from rebank.operations import committing
+
+    committing.checked_branch(plan)
+    return committing.apply_on_current_branch
 
 
 def _show(plan: Plan, mode: Mode, summary: Callable[[Plan, bool], None] | None) -> None:

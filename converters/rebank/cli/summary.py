@@ -12,6 +12,7 @@ from rebank.errors import InputError
 from rebank.formats import v3
 from rebank.formats.table import format_of
 from rebank.model import Plan
+from rebank.operations.reports import risk_in_words
 from rebank.text.encoding import decode, split_lines
 
 _NAMES_SHOWN = 10
@@ -47,6 +48,7 @@ def echo_changes(plan: Plan, err: bool = False) -> None:
         "Remove": _names(plan.deletes),
         "Checked": f"{count(plan.lines_checked, 'line')}, none lost" if plan.lines_checked else "",
         "Choices": _choices(plan) if plan.judged else "",
+        "Risk": risk_in_words(plan) if plan.agents or plan.risk_reasons else "",
     }
     for label, text in rows.items():
         if text:
@@ -98,7 +100,7 @@ def echo_diff(plan: Plan, err: bool = False) -> None:
 
 
 def _echo_tokens(plan: Plan, err: bool) -> None:
-    echo_wrapped("Tokens loaded before each task (an estimate: characters / 4)", err=err)
+    echo_wrapped("Tokens in the bank's files for each task (an estimate: characters / 4)", err=err)
     most = max(plan.tokens_before, plan.tokens_after)
     cells = max(8, min(48, width() - 22))
     for label, tokens, colour in (
@@ -107,6 +109,11 @@ def _echo_tokens(plan: Plan, err: bool) -> None:
     ):
         figure = f"{tokens:,}".rjust(len(f"{most:,}"))
         echo(f"  {label:<7}{bar(tokens, most, cells)} {figure}", err=err, fg=colour)
+    if plan.agents:
+        echo_wrapped("Tokens that each agent loads, with its rule files", err=err)
+    for load in plan.agents:
+        colour = "yellow" if load.after > load.before else "green"
+        echo(f"  {load.agent:<12}{load.before:>8,} -> {load.after:,}", err=err, fg=colour)
 
 
 def _names(paths: Iterable[str]) -> str:

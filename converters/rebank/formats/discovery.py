@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import posixpath
+import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from rebank.errors import InputError, NoBankError
@@ -10,6 +12,12 @@ from rebank.formats import cline, v3
 from rebank.formats.location import Location
 from rebank.formats.table import FORMATS, format_of
 from rebank.model import Files
+
+_COPY = re.compile(
+    r"(?i)(?<![a-z])(?:back-?ups?|bak|old|orig|copy|legacy|archived?|archives|deprecated|obsolete)"
+    r"(?![a-z])"
+)
+_MARKS = ("obsolete", "deprecated", "retired", "donotuse", "moved")
 
 
 def find_banks(files: Files) -> list[Location]:
@@ -57,14 +65,34 @@ def bank_at(source: str, files: Files) -> Location:
     raise NoBankError(f"{source or '.'}: no memory bank is there. Check the path of --source.")
 
 
-def choose(banks: list[Location], instructions: str) -> Location:
-    """The bank that the instruction files name, else the most complete, else the highest."""
+def choose(
+    banks: list[Location], instructions: str, changed: Callable[[Location], int]
+) -> Location:
+    """The bank in use. `changed` is when a bank was last committed.
 
-    def merit(bank: Location) -> tuple[bool, int, int]:
+    A copy never wins. Then come the one that the instructions name, the newer and the fuller.
+    """
+
+    def merit(bank: Location) -> tuple[int, ...]:
         core = sum(role not in cline.EXTRAS for role in bank.files.values())
-        return _is_named(bank, banks, instructions), core, -bank.folder.count("/")
+        is_live = not _COPY.search(bank.folder) and not obsolete_mark(bank)
+        is_live &= not any(bank.folder.startswith(f"{b.folder}/") for b in banks if _is_whole(b))
+        is_named = _is_named(bank, banks, instructions)
+        # Stock prompts name the default folder, wherever the bank is.
+        is_stated = is_named and bank.folder != cline.FOLDER
+        return is_live, is_stated, is_named, core > 1, changed(bank), core, -bank.folder.count("/")
 
     return max(banks, key=merit)
+
+
+def obsolete_mark(bank: Location) -> str | None:
+    """The file with which a bank's owner has retired it."""
+    marks = (path for path in bank.files if cline.name_key(path) in _MARKS)
+    return next((path for path in marks if posixpath.dirname(path) == bank.folder), None)
+
+
+def _is_whole(bank: Location) -> bool:
+    return cline.is_dedicated(bank.folder)
 
 
 def _is_named(bank: Location, banks: list[Location], text: str) -> bool:

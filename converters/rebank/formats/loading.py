@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rebank.agents import files as agents
 from rebank.agents import orders
-from rebank.agents.entry_points import CODEX, CODEX_BUDGET, Setup, setups
+from rebank.agents.entry_points import CODEX, Setup, codex_budget, setups
 from rebank.config import Config
 from rebank.formats import indexed, openclaw
 from rebank.formats.limits import resident_of
@@ -118,7 +118,8 @@ def _codex_chains(paths: Collection[str], read: Read) -> Iterator[Load]:
     for path in sorted(path for path in paths if path.endswith("/" + agents.AGENTS)):
         parts = path.split("/")[:-1]
         above = ("/".join([*parts[:depth], agents.AGENTS]) for depth in range(len(parts)))
-        left = max(0, CODEX_BUDGET.limit - sum(CODEX_BUDGET.size(read(p) or "") for p in above))
+        budget = codex_budget(read)
+        left = max(0, budget.limit - sum(budget.size(read(p) or "") for p in above))
         cut = f"has only {left:,} bytes left for this file, after the AGENTS.md files above it."
         yield _limited(path, read(path) or "", Cap(left, "bytes"), cut)
 
@@ -134,7 +135,7 @@ class _Follower:
         files: dict[str, Load] = {}
         for path in setup.entries:
             load = Load(path, "start", self._read(path) or "")
-            if cap := CODEX_BUDGET if setup.agent == CODEX else setup.file_cap:
+            if cap := setup.file_cap:
                 load = _limited(path, load.text, cap, f"stops reading here, after {_amount(cap)}.")
             files[path] = load
         broken = self._add_imports(files, setup.hops)

@@ -52,3 +52,8 @@ def skeleton(role: Role) -> str:
 def pointer(what: str, link: str) -> str:
     """The line that says where a part of a file went."""
     return f"{MOVED_OUT} {what}, to {link}"
+
+
+def also_follow(path: str) -> str:
+    """The line in a new `AGENTS.md` for an agent that would no longer open an older file."""
+    return f"Follow the rules in `{path}` too."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rebank import conservation
 from rebank.errors import InputError, WriteError
+from rebank.formats import cline
 from rebank.model import Note, Plan
 from rebank.store import git, journal, recovery
 from rebank.store.agent_lock import agent_locks
@@ -78,6 +79,7 @@ def check_visibility(plan: Plan) -> None:
         return
     index = git.tracked(plan.root)
     hidden = {path: data for path, data in plan.before.items() if path in ignored}
+    hidden = {path: _without_plain_title(path, data) for path, data in hidden.items()}
     tracked = {path: data for path, data in plan.before.items() if real[path] in index}
     for sources, barred, problem in (
         (tracked, ignored, "git ignores this path, and tracked text would move there"),
@@ -134,6 +136,13 @@ def _undoing(root: str) -> tuple[Undoing, journal.Journal]:
     restored = tuple(change.path for change in record.changes if change.new is not None)
     removed = tuple(change.path for change in record.changes if change.new is None)
     return Undoing(journal.load(runs[-1]).command, restored, removed), record
+
+
+def _without_plain_title(path: str, data: bytes) -> bytes:
+    """A title that only repeats its file's name gives nothing away."""
+    title, _, rest = data.lstrip().partition(b"\n")
+    said = title.decode("utf-8-sig", "replace").strip("# \r")
+    return rest if cline.name_key(said) == cline.name_key(path) else data
 
 
 def _receivers(plan: Plan, sources: dict[str, bytes]) -> set[str]:

@@ -57,7 +57,7 @@ def verify(
         label = os.fspath(against) if isinstance(against, (str, os.PathLike)) else "files in memory"
         if not earlier.banks and not decisions_only:
             raise NoBankError(f"{label}: no memory bank is there, so nothing can be checked.")
-        checked = before = _read(earlier, _memory_files(earlier))
+        checked = before = memory_of(earlier)
         if decisions_only:
             roles = {path: role for bank in earlier.banks for path, role in bank.files.items()}
             checked = {p: d for p, d in before.items() if roles.get(p) in _DECIDED}
@@ -67,6 +67,11 @@ def verify(
     found = conservation.missing_lines(before, after, encoding, repeats)
     missing = tuple(line for line in found if line.path in checked)
     return Verification(label, conservation.count_lines(checked, encoding), missing, notes)
+
+
+def memory_of(project: Project) -> Tree:
+    """The files of a project's banks, and its agents' files."""
+    return _read(project, _memory_files(project))
 
 
 def _around_run(now: Project, record: journal.Journal) -> tuple[Tree, Tree]:

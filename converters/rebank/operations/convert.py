@@ -26,7 +26,7 @@ from rebank.operations.read import find_export, open_source, with_embedded
 from rebank.operations.reformat import reformatted
 from rebank.passes.archive import file_retired
 from rebank.passes.instructions.contract import add_contract
-from rebank.passes.instructions.repoint import repoint_paths
+from rebank.passes.instructions.repoint import repoint_bank
 from rebank.store.project import Folder
 
 FORMATS = tuple(name for name, record in table.FORMATS.items() if record.write)
@@ -114,7 +114,7 @@ def _at_v3_paths(
         from rebank.passes.openclaw.decisions import lift_marked
 
         bank = lift_marked(bank, context)
-    return repoint_paths(stages.at_v3_paths(project, bank, context), context), context
+    return repoint_bank(stages.at_v3_paths(project, bank, context), context), context
 
 
 def _one_file_each(bank: Bank) -> dict[str, bytes]:

@@ -11,6 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rebank.checks import run_checks
+from rebank.checks.broken_link import summed_up
 from rebank.checks.findings import CODES, SEVERITIES, Finding, Severity
 from rebank.checks.sizes import measure
 from rebank.checks.subject import FileSize, Subject
@@ -77,10 +78,12 @@ def diagnose(
     encoding: str | None = None,
     tokenizer: str | os.PathLike[str] | None = None,
     date: datetime.date | None = None,
+    every_link: bool = False,
 ) -> Diagnosis:
     """Measure a project's memory and run every rule on it.
 
     `tokenizer` is a `tokenizer.json` or a Hugging Face name. Logs are aged as of `date`, or today.
+    Many dead links are one finding, unless `every_link` is set.
     """
     opened = open_project(project, encoding)
     _require_known_codes(opened)
@@ -89,6 +92,7 @@ def diagnose(
     reader = _Reader(opened)
     subject = _subject(opened, reader, date or datetime.date.today())
     findings = [*reader.findings(subject), *_interruptions(opened.root), *run_checks(subject)]
+    findings = findings if every_link else summed_up(findings)
     shown = _hider(subject, findings)
     kept = [
         replace(f, path=shown(f.path), message=shown(f.message), fix=shown(f.fix))

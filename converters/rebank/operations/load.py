@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import os
 import posixpath
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -18,6 +19,7 @@ from rebank.formats.location import Location
 from rebank.formats.reading import read_document
 from rebank.formats.table import format_of
 from rebank.model import Bank, Files, Role, Snapshot
+from rebank.store import git
 from rebank.store.config_file import load_config
 from rebank.store.host_settings import with_host_limits
 from rebank.store.project import Folder, Memory
@@ -89,6 +91,11 @@ def no_bank(project: Project) -> NoBankError:
         return NoBankError(
             f"{project.root}: this is a bank's own folder. Give the project's folder."
         )
+    for folder, place in unlisted_banks(project).items():
+        return NoBankError(
+            f"{folder}: this bank lies {place}, where rebank does not write. "
+            "Run rebank in the project that holds it, or copy it here."
+        )
     inner = (glob.glob(f"{'*/' * depth}{v3.RULES}", root_dir=project.root) for depth in (1, 2))
     if project.root and (found := min(chain.from_iterable(inner), default=None)):
         folder = os.path.join(project.root, found.removesuffix("/" + v3.RULES))
@@ -102,13 +109,35 @@ def no_bank(project: Project) -> NoBankError:
     )
 
 
+def unlisted_banks(project: Project) -> dict[str, str]:
+    """The folders with a bank's name whose files cannot be seen from here, and why."""
+    if not isinstance(files := project.files, Folder):
+        return {}
+    seen = with_folders([bank.folder for bank in project.banks])
+    found = {
+        path: "behind a link"
+        for path in files.links
+        if cline.is_dedicated(path)
+        and os.path.isdir(full := os.path.join(files.root, path))
+        and os.path.relpath(os.path.realpath(full), files.root).replace(os.sep, "/") not in seen
+    }
+    modules = files.read(".gitmodules") if ".gitmodules" in files.paths else b""
+    for path in map(os.fsdecode, re.findall(rb"(?m)^\s*path\s*=\s*(.*\S)", modules)):
+        inside = os.path.join(files.root, path, cline.FOLDER)
+        if path not in seen and (cline.is_dedicated(path) or os.path.isdir(inside)):
+            found[path] = "in a submodule"
+    return found
+
+
 def choose_foreign(project: Project, candidates: list[Location]) -> Location:
-    """The bank that the instruction files name, else the most complete."""
+    """The one in use among several banks."""
     if len(candidates) == 1:
         return candidates[0]
     snapshot, _ = take_snapshot(project.files, (), project.instruction_files, project.encoding)
     text = b"\n".join(snapshot.files.values()).replace(b"\0", b"").decode(errors="replace")
-    return discovery.choose(candidates, text)
+    return discovery.choose(
+        candidates, text, lambda bank: git.last_commit(project.root, bank.files)
+    )
 
 
 def main_bank(project: Project) -> Location:

@@ -19,6 +19,7 @@ from rebank.operations.planning import make_plan
 from rebank.operations.reformat import reformatted
 from rebank.operations.review import Moves, reviewed
 from rebank.passes.instructions import update_rule_files
+from rebank.passes.instructions.repoint import repoint_bank
 
 
 def plan_migration(
@@ -45,19 +46,18 @@ def plan_migration(
     facts = make_context(opened, loaded, date, date_order)
     read, facts = stages.unpacked(opened, with_notes(loaded.bank, notes), facts, incoming)
     facts = stages.with_ages(opened, read, loaded.snapshot, facts) if compact else facts
-    has_history = any(path.startswith(v3.STORY) for path in opened.files.paths)
-    repeats = [path for path in facts.moves if has_history and path in loaded.snapshot.files]
-    facts = replace(facts, repeats=repeats, keeps_cline=keeps_cline, edits_rules=edit_rules)
+    facts = stages.with_repeats(opened, loaded.snapshot, facts)
+    facts = replace(facts, keeps_cline=keeps_cline, edits_rules=edit_rules)
 
     def planned(choices: Choices | None) -> Plan:
         context = facts.reviewed(choices)
         bank = stages.at_v3_paths(opened, read, context)
-        bank = update_rule_files(bank, context)
+        bank = update_rule_files(bank, read, context)
         bank = stages.compacted(opened, bank, context) if compact else bank
-        bank = stages.finished(bank, context, compact)
+        bank = stages.finished(repoint_bank(bank, context), context, compact)
         files = v3.write(bank)
         files = reformatted(files, loaded.snapshot.files, opened.config) if reformat else files
         keep = context.moves if keep_source else ()
-        return make_plan(opened, "migrate", loaded, bank, files, keep, repeats)
+        return make_plan(opened, "migrate", loaded, bank, files, keep, context.repeats)
 
     return with_figures(opened, reviewed(planned, ask, moves))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from rebank.errors import InputError
+from rebank.agents import files as agents
+from rebank.errors import InputError, NoBankError
 from rebank.formats import adr, cline, discovery, v3
 from rebank.formats.location import Location
 from rebank.formats.table import format_of
@@ -17,7 +19,10 @@ from rebank.operations.load import Loaded, Project, Source
 from rebank.operations.nearby import nearby_instructions
 from rebank.operations.planning import require_whole
 from rebank.passes.instructions.retire import holds_only_templates
+from rebank.store.ownership import OwnFiles, inner_projects
+from rebank.store.project import Folder
 
+_RULE_FILE = re.compile(r"(?i)(?:instructions?|rules|prompt|/memory.?bank)\.md$")
 _OWN_ROLES = frozenset({Role.RULES, Role.ACTIVE, Role.STORY})
 
 
@@ -39,8 +44,9 @@ def open_migration(
     project = loading.open_project(source, encoding, also=named)
     require_whole(project)
     imported = _bank_to_import(project, named)
-    if imported and imported not in project.banks:
-        project = replace(project, banks=[*project.banks, imported])
+    if found := imported:
+        imported = _without_rule_files(found)
+        project = replace(project, banks=[*(b for b in project.banks if b != found), imported])
     incoming = imported.files if imported else {}
     own = {p: role for p, role in v3.roles_in(project.files.paths).items() if p not in incoming}
     if not format_of(project.home).is_target:
@@ -54,7 +60,8 @@ def open_migration(
     others = [bank for bank in _foreign(project) if bank.files.keys().isdisjoint(incoming)]
     keeps_cline = any(format_of(bank).is_read_whole for bank in others)
     keeps_cline &= not format_of(imported).is_read_whole
-    return Migration(project, loaded, incoming, list(map(_other_bank, others)), keeps_cline)
+    notes = [*map(_other_bank, others), *_elsewhere(project, imported)]
+    return Migration(project, loaded, incoming, notes, keeps_cline)
 
 
 def _foreign(project: Project) -> list[Location]:
@@ -84,10 +91,50 @@ def _bank_to_import(project: Project, named: str | None) -> Location | None:
     is_own = home and (format_of(home).is_target or not _OWN_ROLES.isdisjoint(home.files.values()))
     if home and is_own and not holds_only_templates(loading.load(project, [home]).bank):
         return None
-    chosen = loading.choose_foreign(project, foreign)
+    chosen = loading.choose_foreign(project, _own(project, foreign))
     if not chosen.folder and cline.is_dedicated(os.path.basename(project.root)):
         raise loading.no_bank(project)
+    if mark := discovery.obsolete_mark(chosen):
+        raise InputError(
+            f"{mark}: this marks the bank as no longer in use. "
+            f"To migrate it all the same, pass --source {chosen.folder}."
+        )
     return chosen
+
+
+def _own(project: Project, banks: list[Location]) -> list[Location]:
+    """Those that do not belong to a package. A batch draws the same line."""
+    if not isinstance(project.files, Folder) or isinstance(project.files, OwnFiles):
+        return banks
+    packages = inner_projects(project.files, [b for b in banks if format_of(b).is_read_whole])
+    if own := [bank for bank in banks if bank.folder not in packages]:
+        return own
+    names = sorted(
+        {os.path.relpath(p, project.root).replace(os.sep, "/") for p in packages.values()}
+    )
+    raise NoBankError(
+        f"{project.root}: it has no bank of its own. These have theirs: {', '.join(names)}. Give "
+        "one of those folders, or use `rebank batch migrate --root`. To make a bank the whole "
+        "project's, name it with --source."
+    )
+
+
+def _without_rule_files(bank: Location) -> Location:
+    """In a folder that an agent loads, the file that explains the bank is a rule file."""
+    rules = {
+        path
+        for path, role in bank.files.items()
+        if role is Role.REFERENCE and agents.role_of(path) and _RULE_FILE.search(path)
+    }
+    return bank._replace(files={path: r for path, r in bank.files.items() if path not in rules})
+
+
+def _elsewhere(project: Project, imported: Location | None) -> Iterator[Note]:
+    if imported and f"{imported.folder}/.git" in project.files.paths:
+        message = "The bank is a repository of its own, such as a submodule. Commit there too."
+        yield Note("submodule", message, imported.folder)
+    for folder, place in loading.unlisted_banks(project).items():
+        yield Note("second-bank", f"A bank {place} was left alone.", folder)
 
 
 def _inside(project: Source, source: str) -> str:

@@ -25,6 +25,9 @@ def plan_report(plan: Plan, status: str) -> Report:
         project=plan.root,
         format=plan.format,
         tokens={"before": plan.tokens_before, "after": plan.tokens_after},
+        agents=[asdict(load) for load in plan.agents],
+        risk=plan.risk,
+        risk_reasons=list(plan.risk_reasons),
         lines_checked=plan.lines_checked,
         written=sorted(plan.writes),
         deleted=sorted(plan.deletes),
@@ -33,6 +36,11 @@ def plan_report(plan: Plan, status: str) -> Report:
         close_calls=plan.close_calls,
         placements=[asdict(placement) for placement in plan.placements],
     )
+
+
+def risk_in_words(plan: Plan) -> str:
+    """The risk with its reasons."""
+    return ": ".join(filter(None, (plan.risk, "; ".join(plan.risk_reasons))))
 
 
 def decision_summary(decision: Decision) -> Report:

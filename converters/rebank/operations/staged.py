@@ -1,14 +1,21 @@
-"""Checks that the commit in the making keeps the text of every decision."""
+"""Checks that the commit in the making keeps every decision, and the text that was archived."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
 
+from rebank import conservation
 from rebank.errors import InputError
-from rebank.operations.check import Verification, verify
-from rebank.operations.load import Source
+from rebank.model import Note, Role
+from rebank.operations.check import Verification, memory_of, verify
+from rebank.operations.load import Source, open_project
 from rebank.store import git
+from rebank.store.project import Memory
+from rebank.store.worktree import Worktree
+from rebank.text.paths import is_markdown
+
+_STORES = (Role.ARCHIVE, Role.DECISION, Role.REFERENCE, Role.LOG)  # Compaction moves text there.
 
 
 def verify_staged(directory: str, encoding: str | None = None) -> Verification:
@@ -28,7 +35,30 @@ def verify_staged(directory: str, encoding: str | None = None) -> Verification:
     before, after = (_files(str(top), f"{tree}:{inside}") for tree in ("HEAD", index.decode()[:-1]))
     if not before and not after and not os.path.isdir(folder):
         raise InputError(f"{directory}: no such folder. Give the project's folder.")
-    return verify(after, against=before, decisions_only=True, encoding=encoding)
+    result = verify(after, against=before, decisions_only=True, encoding=encoding)
+    if result.ok and before and after and os.path.isdir(folder):
+        return _verify_moved(str(folder), before, after, encoding) or result
+    return result
+
+
+def _verify_moved(
+    folder: str, before: Source, after: Source, encoding: str | None
+) -> Verification | None:
+    """The lines that the commit drops, although they stand in a file that is not staged."""
+    changed = Worktree(Memory({}), folder).uncommitted() or ()
+    if not any(map(is_markdown, changed)):
+        return None
+    now = open_project(folder, encoding)
+    roles = {path: role for bank in now.banks for path, role in bank.files.items()}
+    waiting = {path: now.files.read(path) for path in changed if roles.get(path) in _STORES}
+    if not waiting:
+        return None
+    old, new = (memory_of(open_project(files, encoding)) for files in (before, after))
+    anyway = set(conservation.missing_lines(old, {**new, **waiting}, encoding))
+    dropped = (x for x in conservation.missing_lines(old, new, encoding) if x not in anyway)
+    notes = tuple(Note("not-staged", "Is not staged.", path) for path in sorted(waiting))
+    missing = tuple(dropped)
+    return Verification("HEAD", len(missing), missing, notes) if missing else None
 
 
 def _files(top: str, tree: str) -> Source:

@@ -16,7 +16,6 @@ from rebank.passes.decisions.dating import date_decisions, undated_sources
 from rebank.passes.decisions.lift import holders_of_decisions, lift_decisions
 from rebank.passes.decisions.naming import name_decisions, reserve_names
 from rebank.passes.instructions import retire_old_orders
-from rebank.passes.known_text import drop_known
 from rebank.passes.place import destinations, place
 from rebank.passes.relink import relink_decisions, relink_moved, with_old_targets
 from rebank.passes.repair import repair_fences
@@ -50,14 +49,32 @@ def with_ages(project: Project, bank: Bank, snapshot: Snapshot, context: Context
     return replace(context, overlong={document.path for document in documents}, written=times)
 
 
+def with_repeats(project: Project, snapshot: Snapshot, context: Context) -> Context:
+    """The context with the sources that `.ai/` may have taken in before, and their old texts."""
+    has_history = any(path.startswith(v3.STORY) for path in project.files.paths)
+    repeats = [path for path in context.moves if has_history and path in snapshot.files]
+    bases = {
+        path: [data.decode(project.encoding or "utf-8-sig", "replace") for data in versions]
+        for path in repeats
+        if project.root and (versions := git.versions_before_deletion(project.root, path))
+    }
+    return replace(context, repeats=repeats, bases=bases)
+
+
 def at_v3_paths(project: Project, bank: Bank, context: Context) -> Bank:
     """Every document at its v3 path and every decision on its own, still without a file."""
     home = v3.own_part(bank, context.moves)
     bank = repair_fences(bank, context.moves)
     bank = with_decisions_lifted(project, bank, context, holders_of_decisions(bank, context))
     bank = retire_old_orders(bank, home, context)
-    bank = drop_known(bank, context, home) if context.repeats else bank
-    return place(with_old_targets(bank, relink_moved(bank, context)), context)
+    bank = with_old_targets(bank, relink_moved(bank, context))
+    if context.repeats:
+        from rebank.passes.known_text import drop_known
+        from rebank.passes.late_edits import carry_late_edits
+
+        bank, home = carry_late_edits(bank, context, home)
+        bank = drop_known(bank, context, home)
+    return place(bank, context)
 
 
 def compacted(project: Project, bank: Bank, context: Context, has_story: bool = True) -> Bank:

@@ -1,4 +1,7 @@
-"""Commits the files of a run on a new branch. It runs no hook, and talks to no remote."""
+"""Commits the files of a run on a new branch or the current one.
+
+It runs no hook, and talks to no remote.
+"""
 
 from __future__ import annotations
 
@@ -37,8 +40,9 @@ class Branch:
     run can finish the commit of one that was killed.
     """
 
-    def __init__(self, root: str, name: str) -> None:
-        self._root, self._name, self._ref = root, name, f"refs/heads/{name}"
+    def __init__(self, root: str, name: str | None) -> None:
+        """Without a name, it is the current branch."""
+        self._root, self._name, self._ref = root, name, f"refs/heads/{name}" if name else "HEAD"
         places = _git(root, "rev-parse", "--absolute-git-dir", "--show-prefix")
         self._git_folder, self._prefix = places.split("\n")[:2]
         self._note = os.path.join(self._git_folder, f"rebank-{_digest(os.fsencode(self._prefix))}")
@@ -65,7 +69,8 @@ class Branch:
         hidden = git.ignored(self._root, files)
         digests = {path: _digest(data) for path, data in files.items() if path not in hidden}
         subject += f" in {self._prefix[:-1]}" if self._prefix else ""
-        note = {"files": digests, "message": f"{subject}\n\n{body}\n\n{_TRAILER}\n"}
+        message = "\n\n".join([subject, body, _TRAILER] if self._name else [subject, body])
+        note = {"files": digests, "message": message + "\n"}
         self.forget()
         disk.create(self._note + ".new", json.dumps(note).encode(), sync=True)
         os.replace(self._note + ".new", self._note)
@@ -103,13 +108,13 @@ class Branch:
             commit = self._git("commit-tree", "-p", commit, tree, stdin=os.fsencode(message))
         self._stage(paths)  # First, because it fails if another git holds the index.
         try:
-            self._git("update-ref", "-m", "rebank batch", self._ref, commit, tip)
+            self._git("update-ref", "-m", "rebank", self._ref, commit, tip)
         except WriteError:
             self._git(
                 "reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=_joined(paths)
             )
             raise
-        if not self._is_current():
+        if self._name and not self._is_current():
             left = self._git("branch", "--show-current") or self._git("rev-parse", "HEAD")
             reason = f"checkout: moving from {left} to {self._name}"  # `git switch -` reads this.
             self._git("symbolic-ref", "-m", reason, "HEAD", self._ref)
@@ -117,6 +122,8 @@ class Branch:
 
     def _tip(self) -> str:
         """The branch's commit, or nothing if it is yet to be made."""
+        if not self._name:
+            return self._git("rev-parse", "--verify", "HEAD")
         clashes = self._git("for-each-ref", "--format=%(objectname)", self._ref)
         if not clashes:
             return ""
@@ -155,7 +162,7 @@ def _git(root: str, *arguments: str, stdin: bytes = b"", index: str | None = Non
             command, cwd=root, env=environment, input=stdin, capture_output=True, check=False
         )
     except OSError as error:
-        raise WriteError(f"--branch needs git, which did not start: {error.strerror}.") from None
+        raise WriteError(f"A commit needs git, which did not start: {error.strerror}.") from None
     if result.returncode:
         lines = result.stderr.decode(errors="replace").strip().split("\n")
         cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[-1])

@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterable
 from rebank.errors import InputError
 from rebank.store.project import SKIPPED_FOLDERS, check_size, is_plain_path
 
+_MOST_NAMED = 50  # Paths on one command line.
+_VERSIONS = 10
 _BLAME = re.compile(rb"^author-time (\d+)\nauthor-tz ([-+]\d\d)(\d\d)\n(?:[^\t].*\n)*\t(.*)$", re.M)
 
 
@@ -46,6 +48,30 @@ def ignored(root: str, paths: Iterable[str]) -> set[str]:
 def tracked(root: str) -> set[str]:
     """The files below a folder that are in git's index."""
     return _names(run(root, "ls-files", "-z"))
+
+
+def last_commit(root: str, paths: Collection[str]) -> int:
+    """The Unix time at which any of these files was last committed, or 0."""
+    options = ("-1", "--no-show-signature", "--format=%at")
+    some = sorted(paths, key=len)[:_MOST_NAMED]
+    return int((root and run(root, "--literal-pathspecs", "log", *options, "--", *some)) or 0)
+
+
+def holding(root: str, needles: Iterable[str]) -> set[str]:
+    """The tracked text files below a folder that hold one of these strings."""
+    stdin = b"".join(os.fsencode(needle) + b"\n" for needle in needles)
+    return _names(run(root, "grep", "-lIFz", "--no-textconv", "-f", "-", stdin=stdin, ok=(0, 1)))
+
+
+def versions_before_deletion(root: str, path: str) -> list[bytes]:
+    """A file's last versions up to the newest commit that deleted it, newest first."""
+    log = ("--literal-pathspecs", "log", "--no-show-signature", "--format=%H")
+    deleted = run(root, *log, "-1", "--full-history", "--diff-filter=D", "--", path) or b""
+    if not deleted.strip():
+        return []
+    commits = run(root, *log, f"-{_VERSIONS}", deleted.decode().strip() + "^", "--", path) or b""
+    found = (run(root, "cat-file", "blob", f"{c}:./{path}") for c in commits.decode().split())
+    return [data for data in found if data is not None]
 
 
 def line_dates(root: str, path: str) -> dict[str, datetime.date]:

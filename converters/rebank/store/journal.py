@@ -18,12 +18,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from rebank.errors import InputError
-from rebank.store import disk
+from rebank.store import disk, git
 from rebank.store.project import PRIVATE, is_plain_path
 
 VERSION = 1
 PENDING, APPLIED, DONE = "pending", "applied", "done"
 KEPT_RUNS = 10
+_BATCH = "batch"
 _NAME = re.compile(rf"(\d{{6,12}})\.({PENDING}|{APPLIED}|{DONE})")
 
 
@@ -133,6 +134,11 @@ def save(root: str, journal: Journal) -> Run:
 
 def load(run: Run) -> Journal:
     """Read a journal. It may have come with a clone, so nothing in it is trusted."""
+    if git.run(run.root, "ls-files", "--", f":(icase){run.name}"):
+        raise InputError(
+            f"{run.name}: git tracks this journal, so it came with the repository, and is not "
+            f"replayed. Nothing was changed. Remove it with `git rm -r {PRIVATE}`."
+        )
     try:
         line, _, body = (disk.read(run.file) or b"").partition(b"\n")
         header = json.loads(line)
@@ -148,6 +154,25 @@ def load(run: Run) -> Journal:
             f"{run.name}: not a usable journal ({error}). Nothing was changed. "
             f"Move {PRIVATE}/ away to go on without it."
         ) from None
+
+
+def mark_last_run(root: str, batch: str) -> None:
+    """Note that the last run was a part of this batch."""
+    path = os.path.join(private_folder(root), _BATCH)
+    disk.remove(path)
+    disk.create(path, f"{batch} {_stamp(list_runs(root)[-1])}".encode())
+
+
+def batch_of_last_run(root: str) -> str | None:
+    """The batch that the last run was a part of, if it was."""
+    runs = list_runs(root)
+    batch, _, stamp = (disk.read(os.path.join(_checked(root), _BATCH)) or b"").partition(b" ")
+    return batch.decode(errors="replace") if runs and stamp == _stamp(runs[-1]).encode() else None
+
+
+def _stamp(run: Run) -> str:
+    """A run's number is given again after an undo, so its time counts too."""
+    return f"{run.number} {os.stat(run.file).st_mtime_ns}"
 
 
 def prune(root: str) -> None:

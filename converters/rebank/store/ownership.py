@@ -10,6 +10,7 @@ from rebank.agents import files as agents
 from rebank.config import CONFIG_FILE
 from rebank.errors import InputError
 from rebank.formats import cline, v3
+from rebank.formats.location import Location
 from rebank.store.project import PRIVATE, Folder
 
 # Each folder directly in one of these is a package.
@@ -60,6 +61,18 @@ def owner(folder: str, top: str) -> str:
     return folder
 
 
+def inner_projects(files: Folder, banks: Collection[Location]) -> dict[str, str]:
+    """By a bank's folder, the project inside this one that it belongs to, where there is one."""
+    places = {
+        bank.folder: os.path.normpath(os.path.join(files.root, bank.folder)) for bank in banks
+    }
+    owners = {folder: owner(place, files.root) for folder, place in places.items()}
+    owners = {folder: project for folder, project in owners.items() if project != files.root}
+    has_home = any(path.startswith(v3.FOLDER + "/") for path in files.paths) if owners else False
+    is_only_bank = len(banks) == 1 and not has_home and not any(map(is_marked, owners.values()))
+    return {} if is_only_bank else owners
+
+
 def is_part_of(folder: str, outer: str) -> bool:
     """Whether a folder is a place where the project `outer` keeps things, such as its `docs/`."""
     while folder != outer and not is_marked(folder):
@@ -98,11 +111,7 @@ class OwnFiles(Folder):
         listed = super().paths
         self._own = listed
         banks = list(cline.find(self))
-        owners = {owner(self._at(bank.folder), self.root) for bank in banks} - {self.root}
-        has_home = any(path.startswith(v3.FOLDER + "/") for path in listed)
-        is_only_bank = len(banks) == 1 and not has_home and not any(map(is_marked, owners))
-        if is_only_bank or source is not None:
-            owners = set()
+        owners = inner_projects(self, banks).values() if source is None else ()
         self._nested = tuple(
             os.path.relpath(folder, self.root).replace(os.sep, "/") + "/"
             for folder in (*nested, *owners)
@@ -123,6 +132,3 @@ class OwnFiles(Folder):
 
     def _is_nested(self, path: str) -> bool:
         return path.startswith(self._nested)
-
-    def _at(self, folder: str) -> str:
-        return os.path.normpath(os.path.join(self.root, folder))

@@ -55,6 +55,7 @@ class Folder:
         self._also = also
         self._paths: set[str] | None = None
         self._links: set[str] = set()
+        self._deep: list[str] = []
         self._folders: dict[str, str] = {}
         self._read: dict[str, bytes] = {}
         self._bytes = 0
@@ -68,6 +69,16 @@ class Folder:
             elif self._also and os.path.exists(self.absolute(self._also)):
                 self._paths.add(self._also)
         return self._paths
+
+    @property
+    def links(self) -> list[str]:
+        """The symlinks among the paths."""
+        return sorted(self._links.intersection(self.paths))
+
+    @property
+    def deep_paths(self) -> list[str]:
+        """The files that were seen and left out of `paths`: those deep down that are no notes."""
+        return self._deep if self.paths else []
 
     def real(self, path: str) -> str:
         """The path with symlinks resolved. It must stay in the project and out of `.git`."""
@@ -164,6 +175,8 @@ class Folder:
                 if entry.is_symlink():
                     self._links.add(path)
                 yield path
+            else:
+                self._deep.append(path)
         if prefix == ".ai/story/" and not entries:
             yield prefix  # Even an empty story folder makes a bank v3.
 

@@ -8,14 +8,16 @@ from collections.abc import Collection, Iterator, Mapping
 from rebank.agents import files as agents
 from rebank.errors import InputError
 from rebank.model import Files, Note, Snapshot
+from rebank.store import git
 from rebank.store.git import Revision
-from rebank.store.project import Folder
+from rebank.store.project import SKIPPED_FOLDERS, Folder
 from rebank.text.paths import is_markdown
 
 _MOST_SCANNED = 3_000
 _LARGEST_SCANNED = 2**20
 _SOURCE_ENDINGS = frozenset(
     {"sh", "bash", "ps1", "bat", "py", "js", "mjs", "cjs", "ts", "tsx", "go", "rs", "rb", "php"}
+    | {"java", "kt", "cs", "swift", "dart", "jsx", "vue", "svelte", "c", "h", "cpp", "xml"}
     | {"txt", "rst", "adoc", "mdx", "mdc", "json", "yml", "yaml", "toml"}
 )
 
@@ -68,8 +70,16 @@ def broken_links(project: Files, deletes: Collection[str]) -> list[Note]:
 def mentioning(project: Files, names: Collection[str], skip: Mapping[str, object]) -> Iterator[str]:
     """The project's other docs, settings and scripts that hold one of these names."""
     needles = [name.encode(errors="replace") for name in names]
+    paths = set(project.paths)
+    if needles and isinstance(project, Folder):
+        # Git also sees the code that lies deeper than any bank does.
+        tracked = git.holding(project.root, names)
+        code = (
+            p for p in tracked if not is_markdown(p) and SKIPPED_FOLDERS.isdisjoint(p.split("/"))
+        )
+        paths |= {*project.deep_paths, *code}
     candidates = sorted(
-        (path for path in project.paths if path not in skip and _may_mention(path)),
+        (path for path in paths if path not in skip and _may_mention(path)),
         key=lambda path: (not is_markdown(path) and path[0] != ".", path.count("/"), path),
     )
     for path in candidates[:_MOST_SCANNED] if needles else ():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -158,3 +158,11 @@ def _closer(text: str, markers: list[re.Match[str]], index: int) -> tuple[int | 
             elif _RESUME.search(text, markers[later - 1].end(), marker.start()):
                 return None, marker.start()
     return first_close, markers[last].start() if last < len(markers) else len(text)
+
+
+def as_text_block(lines: Iterable[str]) -> str:
+    """Lines in a fence, each on one line and indented, so that nothing in them is acted on."""
+    spaced = ("".join(c if c.isprintable() else " " for c in line[:400]) for line in lines)
+    text = "\n".join(f" {line}" for line in spaced)
+    fence = fence_around(text)
+    return f"{fence}text\n{text}\n{fence}"

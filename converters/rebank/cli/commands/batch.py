@@ -47,14 +47,16 @@ _running = options.combine(
     click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each project."),
     click.option(
         "--report",
-        metavar="FILE.html",
+        metavar="FILE",
         type=click.Path(dir_okay=False),
-        help="Also write the results as one web page.",
+        help="Also write the results as one web page, or as Markdown if FILE ends in .md.",
     ),
 )
 _writing = options.combine(
     options.ask,
     click.option("--branch", metavar="NAME", help="Commit each change on this new git branch."),
+    options.commit,
+    click.option("--low-risk", is_flag=True, help="Skip and list the projects that need a review."),
     options.yes,
     options.dry_run,
     options.diff,
@@ -65,7 +67,7 @@ _writing = options.combine(
 
 @click.group("batch")
 def command() -> None:
-    """Run migrate, compact or doctor over many projects.
+    """Run migrate, compact, doctor or undo over many projects.
 
     Each project is a transaction of its own, so one that fails costs no other. After a failure or
     Ctrl-C, the same command finishes the rest.
@@ -132,3 +134,20 @@ def doctor(**values: Any) -> None:
       rebank batch doctor --root ~/code --report health.html
     """
     run_many("doctor", **values)
+
+
+@command.command()
+@_projects
+@options.yes
+@options.dry_run
+@_running
+def undo(**values: Any) -> None:
+    """Take back the last batch, in each of these projects that it changed.
+
+    A project that has had another run since is left alone. Commits stay: only files are put back.
+
+    \b
+    Example:
+      rebank batch undo --root ~/code
+    """
+    run_many("undo", **values)

@@ -30,6 +30,7 @@ from rebank.operations.compact import plan_compaction
 @options.encoding
 @review_options
 @options.explain
+@options.commit
 @options.writing
 def command(
     directory: str, ask: str | None, plan_path: str | None, apply_path: str | None, **given: Any

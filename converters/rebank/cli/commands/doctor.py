@@ -27,6 +27,7 @@ from rebank.operations.reports import report
     metavar="NAME_OR_FILE",
     help="Count tokens with a Hugging Face tokenizer. Needs rebank[tokenizers].",
 )
+@click.option("--every-link", is_flag=True, help="List each dead link, however many there are.")
 @options.encoding
 @options.date_option("--date", help="The day to count the age of logs from. Default: today.")
 def command(
@@ -35,6 +36,7 @@ def command(
     output: str | None,
     as_json: bool,
     tokenizer: str | None,
+    every_link: bool,
     encoding: str | None,
     date: datetime.date | None,
 ) -> None:
@@ -50,7 +52,9 @@ def command(
     if as_json and output not in (None, "json"):
         raise click.UsageError(f"--json contradicts --format {output}. Give one of them.")
     results = {
-        directory: diagnose(directory, encoding=encoding, tokenizer=tokenizer, date=date)
+        directory: diagnose(
+            directory, encoding=encoding, tokenizer=tokenizer, date=date, every_link=every_link
+        )
         for directory in directories or (".",)
     }
     passes = all(result.passes(strict) for result in results.values())

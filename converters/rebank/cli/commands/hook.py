@@ -10,6 +10,7 @@ import click
 from rebank.cli import options
 from rebank.cli.output import count, echo, echo_json, echo_wrapped
 from rebank.operations import hooks
+from rebank.text.shell import quoted
 
 _PLACES_SHOWN = 20
 
@@ -54,7 +55,7 @@ def post_edit() -> None:
 @options.directory
 @options.encoding
 def pre_commit(directory: str, encoding: str | None) -> None:
-    """Exit 1 if what is staged drops text from a decision.
+    """Exit 1 if what is staged drops text from a decision, or leaves a new archive behind.
 
     \b
     Example:
@@ -70,6 +71,10 @@ def pre_commit(directory: str, encoding: str | None) -> None:
         by_file.setdefault(missing.path, []).append(missing.line)
     for path, lines in list(by_file.items())[:_PLACES_SHOWN]:
         echo(f"{path}:{lines[0]}: {count(len(lines), 'line')} missing")
+    if waiting := [note.path or "" for note in result.notes if note.code == "not-staged"]:
+        echo_wrapped("These lines moved to files that are not staged.", fg="red")
+        echo(f"git add {' '.join(map(quoted, waiting[:_PLACES_SHOWN]))}")
+        raise SystemExit(1)
     dropped = f"{count(len(result.missing), 'line')} of decisions, in {count(len(by_file), 'file')}"
     echo_wrapped(f"This commit drops {dropped}. `git diff --cached` shows them.", fg="red")
     echo_wrapped(

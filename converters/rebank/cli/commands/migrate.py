@@ -28,6 +28,7 @@ migration_options = options.combine(
 @migration_options
 @review_options
 @options.explain
+@options.commit
 @options.writing
 def command(
     directory: str, ask: str | None, plan_path: str | None, apply_path: str | None, **given: Any

@@ -6,17 +6,20 @@ import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from typing import Any
 
 from rebank import errors
 from rebank.formats import discovery
 from rebank.formats.table import format_of
 from rebank.model import Note, Plan
-from rebank.operations.apply import apply, check_visibility, writing
-from rebank.operations.batch import branching
+from rebank.operations import committing
+from rebank.operations.apply import apply, check_visibility, last_run, undo, writing
 from rebank.operations.batch.results import BatchResult, Task
 from rebank.operations.compact import plan_compaction
 from rebank.operations.load import main_bank, no_bank, open_project
 from rebank.operations.migrate import plan_migration
+from rebank.operations.reports import risk_in_words
+from rebank.store import journal
 from rebank.store.find_projects import find_projects
 from rebank.store.ownership import OwnFiles
 from rebank.store.roster import Target
@@ -36,10 +39,10 @@ def run_project(task: Task, target: Target) -> BatchResult:
     start = time.perf_counter()
     try:
         if target.part_of:
-            raise branching.Skip("part-of-project", f"It is a part of {target.part_of}.")
-        result = _diagnosed(task, target) if task.command == "doctor" else _changed(task, target)
-    except branching.Skip as skip:
-        result = BatchResult(target.path, task.command, "skipped", *skip.args)
+            raise committing.Skip("part-of-project", f"It is a part of {target.part_of}.")
+        result = {"doctor": _diagnosed, "undo": _undone}.get(task.command, _changed)(task, target)
+    except committing.Skip as skip:
+        result = BatchResult(target.path, task.command, "skipped", skip.cause, str(skip))
     except errors.RebankError as error:
         cause = _CAUSES.get(type(error), "input")
         result = BatchResult(target.path, task.command, "failed", cause, str(error))
@@ -52,19 +55,25 @@ def run_project(task: Task, target: Target) -> BatchResult:
 def _changed(task: Task, target: Target) -> BatchResult:
     with ExitStack() as lock:
         recovered = [] if task.dry_run else lock.enter_context(writing(target.path))
-        branch = branching.open_branch(target.path, task.branch) if task.branch else None
+        is_committed = task.branch or task.commit
+        branch = committing.open_branch(target.path, task.branch) if is_committed else None
         commit = branch.finish() if branch and not task.dry_run else None
         files = OwnFiles(target.path, target.nested, task.options.get("source"))
         plan = _plan(task, target, files)
+        if task.low_risk and plan.risk_reasons:
+            held = BatchResult(target.path, task.command, "skipped", "review", risk_in_words(plan))
+            return replace(held, format=plan.format, **_risk(plan), notes=_as_warnings(plan.notes))
         if branch and not plan.is_empty:
-            branching.check(branch, plan, files)
+            committing.check(branch, plan, files)
         if task.dry_run:
             if not task.allow_ignored:
                 check_visibility(plan)
         elif branch and not plan.is_empty:
-            commit = branching.apply_and_commit(branch, plan, files, task.allow_ignored)
+            commit = committing.apply_and_commit(branch, plan, files, task.allow_ignored)
         else:
             apply(plan, allow_ignored=task.allow_ignored)
+        if not (task.dry_run or plan.is_empty):
+            journal.mark_last_run(target.path, task.name)
     is_changed = commit or not plan.is_empty
     return BatchResult(
         target.path,
@@ -80,7 +89,21 @@ def _changed(task: Task, target: Target) -> BatchResult:
         notes=_as_warnings([*recovered, *plan.notes]),
         commit=commit,
         plan=plan if task.keep_plans else None,
+        **_risk(plan),
     )
+
+
+def _risk(plan: Plan) -> dict[str, Any]:
+    return {"agents": plan.agents, "risk": plan.risk, "risk_reasons": plan.risk_reasons}
+
+
+def _undone(task: Task, target: Target) -> BatchResult:
+    if journal.batch_of_last_run(target.path) != task.name:
+        return BatchResult(target.path, task.command, "unchanged")
+    undoing = last_run(target.path) if task.dry_run else undo(target.path)
+    status = "dry-run" if task.dry_run else "applied"
+    result = BatchResult(target.path, task.command, status)
+    return replace(result, written=undoing.restored, deleted=undoing.removed)
 
 
 def _plan(task: Task, target: Target, files: OwnFiles) -> Plan:
@@ -91,7 +114,7 @@ def _plan(task: Task, target: Target, files: OwnFiles) -> Plan:
         raise _no_bank(target, error) from None
     except errors.InputError as error:
         if task.options.get("source") is None and not _is_for(task.command, files):
-            raise branching.Skip("other-format", str(error)) from None
+            raise committing.Skip("other-format", str(error)) from None
         raise
 
 
@@ -109,7 +132,7 @@ def _no_bank(target: Target, error: errors.NoBankError) -> Exception:
     """Having no bank is no failure, unless the folder was meant as a root."""
     inner = None if target.nested else next(find_projects(target.path), None)
     if inner in (None, target.path):
-        return branching.Skip("no-bank", str(error).removeprefix(f"{target.path}: "))
+        return committing.Skip("no-bank", str(error).removeprefix(f"{target.path}: "))
     return errors.NoBankError(
         f"It has no bank of its own, but {inner} has. Pass it as --root to take the projects in it."
     )

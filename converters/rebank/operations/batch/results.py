@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from rebank.model import Plan
+from rebank.model import AgentLoad, Plan
 from rebank.operations.reports import Report, report
 
 STATUSES = ("failed", "unhealthy", "skipped", "applied", "dry-run", "unchanged", "healthy")
@@ -24,6 +24,9 @@ class Task:
     branch: str | None = None
     strict: bool = False
     keep_plans: bool = False
+    commit: bool = False
+    low_risk: bool = False
+    name: str = ""  # Tells the batch's runs from others. A later batch has a greater one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,9 @@ class BatchResult:
     commit: str | None = None
     seconds: float = 0.0
     plan: Plan | None = field(default=None, repr=False)
+    agents: tuple[AgentLoad, ...] = ()
+    risk: str | None = None
+    risk_reasons: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -64,6 +70,9 @@ class BatchResult:
             message=self.message,
             format=self.format,
             tokens={"before": self.tokens_before, "after": self.tokens_after},
+            agents=list(map(asdict, self.agents)),
+            risk=self.risk,
+            risk_reasons=list(self.risk_reasons),
             lines_checked=self.lines_checked,
             decisions=self.decisions,
             written=list(self.written),

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from queue import LifoQueue
@@ -16,10 +17,11 @@ from typing import Any
 from rebank.errors import InputError
 from rebank.operations.batch.results import BatchResult, Task
 from rebank.operations.batch.worker import Worker, run_apart
+from rebank.store import journal
 from rebank.store.roster import Roster, Target
 
 _PLANNING = ("date", "date_order", "encoding", "ask")
-_WRITING = ("dry_run", "allow_ignored", "branch", "keep_plans")
+_WRITING = ("dry_run", "allow_ignored", "branch", "commit", "low_risk", "keep_plans")
 _OPTIONS = {
     "migrate": (
         *_WRITING,
@@ -32,6 +34,7 @@ _OPTIONS = {
     ),
     "compact": (*_WRITING, *_PLANNING, "periods"),
     "doctor": ("strict", "date", "encoding", "tokenizer"),
+    "undo": ("dry_run",),
 }
 _IN_FLIGHT = 64  # On an executor of unknown size.
 _SECONDS_TO_FINISH = 2.0  # For the projects under way, once a batch is stopped.
@@ -49,11 +52,12 @@ def run_batch(
     stop: threading.Event | None = None,
     **options: Any,
 ) -> Generator[BatchResult, None, None]:
-    """Run "migrate", "compact" or "doctor" in each project, and yield results as they finish.
+    """Run "migrate", "compact", "doctor" or "undo" in each project, and yield results as they come.
 
     Without an `executor`, `jobs` processes do the work; with one, `jobs` projects are submitted
     at a time. `timeout` is in seconds a project. Once `stop` is set, no more projects start.
-    `options` are the command's, and `dry_run`, `allow_ignored`, `branch`, `keep_plans`, `strict`.
+    `options` are the command's, and `dry_run`, `allow_ignored`, `branch`, `commit`, `low_risk`,
+    `keep_plans` and `strict`. "undo" takes back the newest batch that any of the projects was in.
     """
     task = make_task(command, **options)
     if isinstance(projects, (str, os.PathLike)):
@@ -87,7 +91,7 @@ def make_task(command: str, **options: Any) -> Task:
             raise InputError(f"--source: {source} is not a path inside each project.")
         options["source"] = "" if source == os.curdir else source
     modes = {name: options.pop(name) for name in (*_WRITING, "strict") if name in options}
-    return Task(command, options, **modes)
+    return Task(command, options, name=f"{time.time_ns():020}", **modes)
 
 
 def _run(
@@ -101,6 +105,8 @@ def _run(
     with ExitStack() as stack:
         if not isinstance(projects, Roster):
             projects = stack.enter_context(closing(Roster(projects)))
+        if task.command == "undo":
+            task = replace(task, name=max(map(_last_batch, projects), default=""))
         submit: Submit
         if executor is None:
             jobs = jobs or _processors()
@@ -110,6 +116,13 @@ def _run(
             submit = partial(_submit_to, executor, task, timeout)
             window = jobs or _IN_FLIGHT
         yield from _stream(task, projects.targets(), submit, window, stop)
+
+
+def _last_batch(project: str) -> str:
+    try:
+        return journal.batch_of_last_run(project) or ""
+    except (InputError, OSError):
+        return ""  # The project's own result gives the cause.
 
 
 def _stream(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from rebank.context import Context
 from rebank.formats import v3
 from rebank.model import Bank
+from rebank.passes.instructions import leftovers
 from rebank.passes.instructions.contract import add_contract
-from rebank.passes.instructions.repoint import repoint_paths, report_leftovers
+from rebank.passes.instructions.repoint import repoint_rule_files
 from rebank.passes.instructions.retire import holds_only_templates, retire_orders
 from rebank.passes.instructions.settings import retire_settings
 
@@ -19,8 +20,12 @@ def retire_old_orders(bank: Bank, home: Bank, context: Context) -> Bank:
     return retire_orders(bank, context, templates)
 
 
-def update_rule_files(bank: Bank, context: Context) -> Bank:
+def update_rule_files(bank: Bank, as_read: Bank, context: Context) -> Bank:
     """The step after every text has its place, and before the retired lines are filed."""
-    bank = retire_settings(repoint_paths(bank, context))
+    originals = leftovers.rule_files(as_read)
+    bank = retire_settings(repoint_rule_files(bank, context), context)
     bank = add_contract(bank, context, every_agent=bool(context.moves) or not context.was_v3)
-    return report_leftovers(bank, context)
+    if not context.edits_rules:
+        bank = leftovers.without_edits(bank, originals)
+    bank = leftovers.report_generated(bank, originals, context)
+    return leftovers.report_leftovers(bank, context)

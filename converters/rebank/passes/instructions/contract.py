@@ -6,16 +6,19 @@ import re
 from dataclasses import replace
 
 from rebank.agents import files as agents
+from rebank.agents.managed import managed_blocks
 from rebank.context import Context
 from rebank.edits import with_document, with_notes
 from rebank.formats import v3, wording
 from rebank.formats.rule_files import imports_agents
 from rebank.model import Bank, Document, Note, Role
-from rebank.text.encoding import join_blocks
+from rebank.text.encoding import join_blocks, split_lines
 from rebank.text.outline import front_matter, make_document, with_text
 from rebank.text.paths import FreeNames
 
 _SHORT_INTRODUCTION = 1_000
+_TITLE = "# Agent instructions"
+_HEADED = re.compile(r"\s*(?:<!--.*-->\s*)?##? ")
 _TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 
@@ -26,7 +29,7 @@ def add_contract(bank: Bank, context: Context, every_agent: bool) -> Bank:
         if bank.document(path) is None and path not in context.untouchable:
             twins = (d.path for d in bank.documents if d.path.lower() == path.lower())
             bank = with_notes(bank, [Note("edit-by-hand", _TWIN.format(path), p) for p in twins])
-            bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, ""))
+            bank = with_document(bank, make_document(path, Role.INSTRUCTIONS, _first(path, bank)))
     documents = []
     for document in bank.documents:
         path = document.path
@@ -48,12 +51,21 @@ def add_contract(bank: Bank, context: Context, every_agent: bool) -> Bank:
     return _point_folders(bank, context) if every_agent else bank
 
 
+def _first(path: str, bank: Bank) -> str:
+    """What a new file starts with: the way to the owner's rules that it hides from some agent."""
+    found = (bank.document(name) for name in agents.HIDDEN_BY[path])
+    hidden = [d.path for d in found if d and not _is_blank(d) and not imports_agents(d.text)]
+    if path != agents.AGENTS:
+        return "".join(f"@{name}\n" for name in hidden)
+    return join_blocks(_TITLE, *map(wording.also_follow, hidden))
+
+
 def _with_contract(document: Document, context: Context) -> Document:
     text = document.text
     has_ours = wording.CONTRACT.split("\n")[2] in text
     if has_ours or (context.was_v3 and v3.RULES in text and v3.STORY in text):
         return document
-    return _inserted(document, wording.CONTRACT, "" if text.strip() else "# Agent instructions")
+    return _inserted(document, wording.CONTRACT, "" if text.strip() else _TITLE)
 
 
 def _with_pointer(document: Document) -> Document:
@@ -80,9 +92,13 @@ def _inserted(document: Document, addition: str, title: str = "") -> Document:
         cut = len(root.text)
     if text.lstrip().startswith(("```", "~~~")):
         cut = 0
+    lines = split_lines(text)
+    for block in managed_blocks(lines):
+        start, end = (len("".join(lines[:edge])) for edge in (block.start, block.stop))
+        cut = start if start < cut < end else cut
     rest = text[cut:]
     # The owner's text must not seem to belong to the contract.
-    divider = "---" if is_section and rest.strip() and not re.match(r"\s*##? ", rest) else ""
+    divider = "---" if is_section and rest.strip() and not _HEADED.match(rest) else ""
     return with_text(document, join_blocks(title, text[:cut], addition, divider, rest))
 
 

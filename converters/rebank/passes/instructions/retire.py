@@ -6,16 +6,20 @@ import re
 from collections.abc import Collection
 
 from rebank.context import Context
-from rebank.edits import map_documents, rewritten
+from rebank.edits import map_documents, rewritten, with_notes
 from rebank.formats import v3, wording
 from rebank.formats.table import format_of
-from rebank.model import Bank, Document, Role
-from rebank.passes.instructions.stock_text import StockRules, may_hold_order, strip_stock
+from rebank.model import Bank, Document, Note, Role
+from rebank.passes.instructions.held import held_lines
+from rebank.passes.instructions.stock_text import Removal, StockRules, may_hold_order, strip_stock
+from rebank.text.secrets import hide
 from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
 
 _NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
 _TOP_LINES = 12
+ORDER_REMOVED = "order-removed"
+LINE_REMOVED = "line-removed"
 
 
 def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> Bank:
@@ -31,7 +35,8 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
     def rules_for(document: Document) -> StockRules | None:
         if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, context):
             known = orders if keeps_cline else orders | stock("cline")
-            return StockRules(known, context.words, True, is_cline, keeps_cline)
+            held = held_lines(document)
+            return StockRules(known, context.words, True, is_cline, keeps_cline, held)
         if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
             return _live_file_rules(document, known, context)
@@ -40,16 +45,25 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
             return StockRules(stock("cline"), context.words, prompt=True, paraphrases=True)
         return None
 
+    notes: list[Note] = []
+
     def change(document: Document) -> list[Document]:
         rules = rules_for(document)
         if rules is None:
             return [document]
-        text, removed = strip_stock(document.root, rules)
+        text, removed, unknown = strip_stock(document.root, rules)
+        if document.role is Role.INSTRUCTIONS:
+            notes.extend(_removal_note(document.path, removal) for removal in unknown)
         if removed and document.role is Role.REFERENCE and not text.strip():
             text = wording.POINTER  # Links to the file go on working.
         return rewritten(document, text, removed) if removed else [document]
 
-    return map_documents(bank, change)
+    return with_notes(map_documents(bank, change), notes)
+
+
+def _removal_note(path: str, removal: Removal) -> Note:
+    code = ORDER_REMOVED if removal.is_order else LINE_REMOVED
+    return Note(code, f"Removed: {hide(removal.text)}", path, removal.line)
 
 
 def holds_only_templates(bank: Bank) -> bool:

@@ -1,4 +1,4 @@
-"""Retires what Context Bank 1.1 put into settings: its Stop hook and its merge drivers."""
+"""Retires the orders in settings: Context Bank's hook and merge drivers, and Roo's strategy."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rebank.agents import files as agents
+from rebank.context import Context
 from rebank.edits import map_documents, retired, rewritten
 from rebank.model import Bank, Document
+from rebank.passes.instructions.prompt_shapes import strategy_blocks
 from rebank.text.encoding import split_lines
 from rebank.text.stock import is_stock, stock
 
@@ -18,18 +20,16 @@ _GAP = re.compile(r"[\s,:]*")
 _HOOK = "Context Bank: update"
 
 
-def retire_settings(bank: Bank) -> Bank:
+def retire_settings(bank: Bank, context: Context) -> Bank:
     """Edit the files as text, so that the rest of each keeps its layout."""
+    edits = dict.fromkeys(agents.CLAUDE_SETTINGS, _without_hook)
+    edits[agents.GIT_ATTRIBUTES] = _without_drivers
+    if context.moves and not context.keeps_cline:
+        edits |= dict.fromkeys(agents.CUSTOM_MODES, _without_strategy)
 
     def change(document: Document) -> list[Document]:
-        old = (
-            document.text
-            if document.path in (agents.GIT_ATTRIBUTES, *agents.CLAUDE_SETTINGS)
-            else ""
-        )
-        new = (
-            _without_drivers(old) if document.path == agents.GIT_ATTRIBUTES else _without_hook(old)
-        )
+        old = document.text
+        new = edits[document.path](old) if document.path in edits else old
         if new == old:
             return [document]
         if not new.strip("{} \n"):
@@ -51,6 +51,22 @@ def _without_drivers(text: str) -> str:
     return "".join(
         x for x in lines if not (_DRIVER.match(x) or (x[0] == "#" and is_stock(x, known)))
     )
+
+
+def _without_strategy(text: str) -> str:
+    """Custom modes in YAML without the block. If a mode would suffer, it stays and is reported."""
+    lines = split_lines(text)
+    if not (block := set(strategy_blocks(lines))):
+        return text
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    new = "".join(line for number, line in enumerate(lines) if number not in block)
+    try:
+        shapes = [list(map(list, YAML(typ="safe").load(x)["customModes"])) for x in (text, new)]
+    except (YAMLError, LookupError, TypeError, RecursionError):
+        return text
+    return new if shapes[0] == shapes[1] else text
 
 
 def _without_hook(text: str) -> str:

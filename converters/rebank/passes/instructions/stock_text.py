@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
 
-from rebank.formats import cline
 from rebank.model import Section
+from rebank.passes.instructions.prompt_shapes import (
+    FILE_NAME,
+    block_end,
+    core_names,
+    file_list,
+    indent,
+    letters,
+    reading_lists,
+    strategy_blocks,
+    update_lists,
+    with_debris,
+)
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
 from rebank.text.outline import front_matter
-from rebank.text.sentences import MARKER, RULE, sentences, without_marker, wrapped_runs
+from rebank.text.sentences import MARKER, RULE, sentences, wrapped_runs
 from rebank.text.stock import fingerprint, is_stock
 from rebank.text.words import Vocabulary
 
 _ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
-_FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
-_STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
 _BLANK = re.compile(r"\[[^\]]{4,}\]\s*$")
 _CLAUSE = re.compile(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
 _DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
+_PROOFS = 3  # Stock lines that make a file a copy of a prompt.
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
 
 
@@ -37,17 +48,36 @@ class StockRules:
     prompt: bool = False
     paraphrases: bool = False
     keeps_cline: bool = False  # Such a bank stays in the project, and so do the orders about it.
+    held: frozenset[int] = frozenset()  # The numbers of the file's lines that must stay.
+    is_on_bank: bool = False  # The text stands under a heading that names the memory bank.
 
 
-def strip_stock(root: Section, rules: StockRules) -> tuple[str, str]:
-    """The text that stays, and the old form of each line that left or changed."""
+class Removal(NamedTuple):
+    """Words that left a file, and that no fingerprint knows."""
+
+    line: int
+    text: str
+    is_order: bool
+
+
+class Stripped(NamedTuple):
+    """The text that stays, the old form of each line that left or changed, and what was unknown."""
+
+    text: str
+    removed: str
+    unknown: tuple[Removal, ...] = ()
+
+
+def strip_stock(root: Section, rules: StockRules) -> Stripped:
+    """A file without its stock text."""
     stripper = _Stripper(root, rules)
     if not stripper.is_stocked:
-        return root.source, ""
+        return Stripped(root.source, "")
     keeps_title = not rules.prompt
     text = stripper.strip(root, keeps_title)[0]
     removed = "".join(line.rstrip("\n") + "\n" for line in stripper.removed)
-    return (text.strip("\n") + "\n" if removed and text.strip() else text), removed
+    text = text.strip("\n") + "\n" if removed and text.strip() else text
+    return Stripped(text, removed, tuple(sorted(stripper.unknown)))
 
 
 def may_hold_order(text: str) -> bool:
@@ -60,20 +90,25 @@ def is_order(sentence: str, rules: StockRules) -> bool:
     words = rules.words
     if (rules.prompt or may_hold_order(sentence)) and words.has(sentence, "order"):
         return not (rules.keeps_cline and words.has(sentence, "bank"))
-    if not rules.paraphrases or not (words.has(sentence, "bank") or ".ai/" in sentence):
+    names = ("bank", "the_bank") if rules.is_on_bank else ("bank",)
+    if not rules.paraphrases or not (words.has(sentence, *names) or ".ai/" in sentence):
         return False
     if not (words.has(sentence, "read_or_update") and words.has(sentence, "everything")):
         return False
     if any(words.has(x, "chore") and not words.has(x, "bank") for x in _CLAUSE.split(sentence)):
         return False  # It also asks for something else, so it stays and is reported.
     # An order about one or two files is the owner's own rule. It is re-pointed instead.
-    return not words.has(sentence, "negation") and len(_FILE_NAME.findall(sentence)) not in (1, 2)
+    return not words.has(sentence, "negation") and len(FILE_NAME.findall(sentence)) not in (1, 2)
 
 
 class _Stripper:
     def __init__(self, root: Section, rules: StockRules) -> None:
         self._rules = rules
         self.removed: list[str] = []
+        self.unknown: list[Removal] = []
+        self._stock: set[int] = set()  # By line number in the file, as are the orders.
+        self._orders: dict[int, str] = {}
+        self._is_copy = rules.paraphrases and _is_copied_prompt(root.source, rules)
         self._edits = {id(section): self._sure_edits(section) for section in root.walk()}
         self.is_stocked = any(edits for _, edits, _ in self._edits.values()) or any(
             self._is_stock_heading(section) for section in root.walk()
@@ -89,15 +124,17 @@ class _Stripper:
                 is_bare = not self._rules.prompt or self._is_stock_heading(section)
                 edits = {n: "" for n, line in enumerate(lines) if line.strip() and is_bare}
         position = len(self.removed)
-        text = self._edited(lines, edits) if edits else section.text
+        text = self._edited(lines, edits, section.text_line) if edits else section.text
+        has_lost = text != section.text
         children = [
             self.strip(child, keeps_title and not section.level) for child in section.children
         ]
         below = "".join(child for child, _ in children)
-        has_lost = bool(edits) or any(lost for _, lost in children)
+        has_lost = has_lost or any(lost for _, lost in children)
         is_title = keeps_title and section.level == 1
         is_emptied = has_lost and not below.strip() and (not text.strip() or bool(RULE.match(text)))
-        if section.level and (self._is_stock_heading(section) or (is_emptied and not is_title)):
+        is_free = section.level and section.line not in self._rules.held
+        if is_free and (self._is_stock_heading(section) or (is_emptied and not is_title)):
             is_bare = is_emptied or not text.strip() or bool(RULE.match(text))
             self.removed.insert(position, section.heading + (text.strip() if is_bare else ""))
             return below if is_bare else text.lstrip("\n") + below, True
@@ -113,7 +150,9 @@ class _Stripper:
 
     def _sure_edits(self, section: Section) -> tuple[list[str], dict[int, str], set[int]]:
         """A section's lines, what becomes of those that are surely stock, and the doubtful ones."""
-        text, rules = section.text, self._rules
+        text, rules, top = section.text, self._rules, section.text_line
+        if rules.paraphrases and rules.words.has(section.title, "bank"):
+            rules = replace(rules, is_on_bank=True)
         is_entry = not rules.prompt and re.search(r"(?:19|20)\d\d", section.heading)
         if is_entry and not may_hold_order(text):
             return [text], {}, set()
@@ -129,26 +168,33 @@ class _Stripper:
         stock.update(n for run, whole in wrapped if is_stock(whole, rules.known) for n in run)
         edits = dict.fromkeys(_distinct_runs(lines, stock), "")
         for run, whole in wrapped:
-            if run[0] not in edits and (rest := self._rest_of(whole)) != whole:
+            if run[0] not in edits and (rest := self._rest_of(whole, top + run[0], rules)) != whole:
                 edits |= dict.fromkeys(run, "") | {run[0]: rest}
+                self._stock.update(top + n for n in run[1:])
         for n in numbers:
             is_suspect = n not in edits and (rules.prompt or may_hold_order(lines[n]))
-            if is_suspect and (rest := self._rest_of(lines[n])) != lines[n]:
+            if is_suspect and (rest := self._rest_of(lines[n], top + n, rules)) != lines[n]:
                 edits[n] = rest
         if rules.paraphrases:
-            blocks = [*_strategy_blocks(lines), *_file_list(lines, stock)]
-            if not stock:
-                blocks += _update_lists(lines, edits, rules.words)
-            edits |= dict.fromkeys(blocks, "")
-        self._settle_fences(text, lines, edits, stock)
+            strategy = strategy_blocks(lines)
+            self._stock.update(top + n for n in strategy)
+            orders = reading_lists(lines, rules.words)
+            self._orders |= {top + n: lines[n] for n in orders}
+            blocks = file_list(lines, stock, rules.words) if self._is_copy else []
+            blocks += [] if stock else update_lists(lines, edits, rules.words)
+            edits |= dict.fromkeys([*strategy, *orders, *blocks], "")
+        self._stock.update(top + n for n in self._settle_fences(text, lines, edits, stock))
+        self._stock.update(top + n for n in stock)
         return lines, edits, stock - edits.keys()
 
-    def _rest_of(self, line: str) -> str:
+    def _rest_of(self, line: str, number: int, rules: StockRules) -> str:
         """A line without its stock sentences."""
-        rules, marker = self._rules, MARKER.match(line)
+        marker = MARKER.match(line)
         start = marker.end() if marker else 0
         parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
-        is_telling = ".ai/" in line or rules.words.may_have(line, "bank", "order")
+        is_telling = (
+            ".ai/" in line or rules.is_on_bank or rules.words.may_have(line, "bank", "order")
+        )
         if len(parts) < 2 and not is_telling:
             return line
         is_opener = is_telling and rules.paraphrases and rules.words.has(line, "bank")
@@ -157,7 +203,7 @@ class _Stripper:
             for p in parts
         ]
         known = [
-            rules.prompt and _letters(part) >= _DISTINCT and fingerprint(part) in rules.known
+            rules.prompt and letters(part) >= _DISTINCT and fingerprint(part) in rules.known
             for part in parts
         ]
         if not any(said) and not any(known):
@@ -174,35 +220,42 @@ class _Stripper:
                 is_opener and rules.words.has(line, "amnesia") and rules.words.has(part, "bank")
             )
         ]
+        lost = (p for p in parts if p not in kept and fingerprint(p) not in rules.known)
+        self._orders[number] = "".join(lost)
         rest = "".join(kept).strip()
         rest = rest.replace("**", "") if rest.count("**") % 2 else rest
-        return f"{line[:start]}{rest}\n" if _letters(rest) else ""
+        return f"{line[:start]}{rest}\n" if letters(rest) else ""
 
     def _settle_fences(
         self, text: str, lines: list[str], edits: dict[int, str], stock: set[int]
-    ) -> None:
-        """A fence leaves whole or keeps its markers."""
+    ) -> list[int]:
+        """A fence leaves whole or keeps its markers. Returns the lines of those that leave."""
+        leaving: list[int] = []
         first = done = 0
         for fence in find_fences(text):
             first += text.count("\n", done, fence.start)
             done = fence.start
             source = text[fence.start : fence.end]
             span = range(first, first + len(split_lines(source)))
-            inside = [n for n in span[1:-1] if _letters(lines[n])]
+            inside = [n for n in span[1:-1] if letters(lines[n])]
             hits = sum(n in stock or n in edits for n in inside)
-            is_map = self._rules.paraphrases and _core_names(source) >= 4
+            is_map = self._is_copy and core_names(source) >= 4
             is_sure = any(n in edits for n in inside) or hits == len(inside) > 0
             if is_map or (is_sure and hits >= 0.6 * len(inside)):
                 edits.update(dict.fromkeys(span, ""))
+                leaving += span if hits else ()
             else:
                 stock.difference_update(span)
                 edits.pop(span[0], None)
                 edits.pop(span[-1], None)
+        return leaving
 
-    def _edited(self, lines: list[str], edits: dict[int, str]) -> str:
-        edits = _with_debris(lines, edits)
-        for number in [n for n in edits if _core_names(lines[n]) == 1 and _letters(lines[n]) < 80]:
-            below = range(number + 1, _block_end(lines, number))
+    def _edited(self, lines: list[str], edits: dict[int, str], top: int) -> str:
+        held = self._rules.held
+        edits = with_debris(lines, {n: new for n, new in edits.items() if top + n not in held})
+        edits = {n: new for n, new in edits.items() if top + n not in held}
+        for number in [n for n in edits if core_names(lines[n]) == 1 and letters(lines[n]) < 80]:
+            below = range(number + 1, block_end(lines, number))
             if any(lines[n].strip() and n not in edits for n in below):
                 del edits[number]  # It says which file the owner's lines below it are about.
         kept: list[str] = []
@@ -210,25 +263,29 @@ class _Stripper:
         for number, line in enumerate(lines):
             if number in edits:
                 self.removed.append(line)
+                said = self._orders.get(top + number, line).strip()
+                if top + number not in self._stock and letters(said):
+                    self.unknown.append(Removal(top + number, said, top + number in self._orders))
                 if not edits[number] and number >= orphans_end:
-                    orphans_end, shift = _block_end(lines, number), 0
+                    orphans_end, shift = block_end(lines, number), 0
                 line = edits[number]
             elif not line.strip():
                 line = "" if number - 1 in edits and kept and not kept[-1].strip() else line
             elif number < orphans_end:
-                shift = shift or _indent(line)
-                line = line[min(shift, _indent(line)) :]
+                shift = shift or indent(line)
+                line = line[min(shift, indent(line)) :]
             if line:
                 kept.append(line)
         return "".join(kept)
 
 
-def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
-
-
-def _core_names(text: str) -> int:
-    return len({cline.core_name(name) for name in _FILE_NAME.findall(text)} & cline.CORE.keys())
+def _is_copied_prompt(text: str, rules: StockRules) -> bool:
+    """Whether a file holds another tool's prompt, as it is or reworded."""
+    words, lines = rules.words, text.split("\n")
+    if words.may_have(text, "amnesia") and any(words.has(x, "amnesia") for x in lines):
+        return True
+    known = (x for x in lines if letters(x) >= _DISTINCT and is_stock(x, rules.known))
+    return len(list(islice(known, _PROOFS))) == _PROOFS
 
 
 def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
@@ -241,77 +298,9 @@ def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
         elif run and any(char.isalnum() for char in line):
             # A blank to fill in, such as `[Your stack]`, is distinct at half the length.
             if (
-                sum(_letters(lines[n]) * (2 if _BLANK.search(lines[n]) else 1) for n in run)
+                sum(letters(lines[n]) * (2 if _BLANK.search(lines[n]) else 1) for n in run)
                 >= _DISTINCT
             ):
                 found += run
             run = []
-    return found
-
-
-def _with_debris(lines: list[str], edits: dict[int, str]) -> dict[int, str]:
-    """Bare `>` lines, empty bullets and rules go with the stock text beside them."""
-    edits = dict(edits)
-    first = front_matter("".join(lines)).count("\n")
-    filled = [n for n, line in enumerate(lines) if n >= first and line.strip()]
-    for order in (filled, filled[::-1]):
-        for before, number in pairwise(order):
-            line = lines[number]
-            is_debris = not without_marker(line).strip(".…[] ") or RULE.match(without_marker(line))
-            if edits.get(before) == "" and is_debris:
-                edits[number] = ""
-    return edits
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _block_end(lines: list[str], start: int) -> int:
-    """The end of the lines that are indented below a line."""
-    end = start + 1
-    for number in range(start + 1, len(lines)):
-        if lines[number].strip():
-            if _indent(lines[number]) <= _indent(lines[start]):
-                break
-            end = number + 1
-    return end
-
-
-def _strategy_blocks(lines: list[str]) -> list[int]:
-    """Roo gives its orders as YAML."""
-    if not any("memory_bank" in line for line in lines):
-        return []
-    starts = (n for n, line in enumerate(lines) if _STRATEGY.match(line))
-    return [
-        n for start in starts for n in range(start, _block_end(lines, start)) if lines[n].strip()
-    ]
-
-
-def _update_lists(lines: list[str], edits: dict[int, str], words: Vocabulary) -> list[int]:
-    """A reworded "update the bank when:" goes with its list, if an order is in that list."""
-    found: list[int] = []
-    for start, line in enumerate(lines):
-        is_lead_in = line.rstrip().endswith((":", "：")) and words.has(line, "bank")
-        if is_lead_in and words.has(line, "read_or_update"):
-            items = takewhile(
-                lambda n: without_marker(lines[n]) != lines[n].strip(), range(start + 1, len(lines))
-            )
-            block = [start, *items]
-            found += block if any(n in edits for n in block) else []
-    return found
-
-
-def _file_list(lines: list[str], stock: set[int]) -> list[int]:
-    """The items that introduce the old bank's files one by one, in any language."""
-    starts = [n for n, line in enumerate(lines) if _core_names(without_marker(line)[:60]) == 1]
-    starts = [n for n in starts if _letters(_FILE_NAME.split(lines[n])[0]) < 20]
-    if _core_names("".join(lines[n] for n in starts)) < 4:
-        return []
-    found = []
-    for start in starts:
-        block = range(start, _block_end(lines, start))
-        # Where fingerprints know the children, any that they don't know are the owner's.
-        is_known = any(n in stock for n in block[1:])
-        found += [start] if is_known else [n for n in block if lines[n].strip()]
     return found

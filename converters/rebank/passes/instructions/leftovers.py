@@ -1,0 +1,102 @@
+"""Reports what a migration could not mend in the files around the bank."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from rebank.agents import files as agents
+from rebank.agents.managed import generated_from
+from rebank.context import Context
+from rebank.edits import with_notes
+from rebank.formats.table import format_of
+from rebank.model import Bank, Document, Note, Role
+from rebank.passes.instructions.prompt_shapes import core_names
+from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED
+from rebank.text.paths import is_markdown
+
+_OLD_ORDER = re.compile(
+    r"memory_bank_strategy:|Context Bank: update|MUST read ALL|MANDATORY AI AGENT"
+)
+_BY_HAND = "Still has the old orders or paths, and cannot be edited safely. Change it by hand."
+_STALE = "Still gives an old order, or names a file that is not there. Change it by hand."
+_MENTION = "Still speaks of the old bank. Check that it reads as you intend."
+_NOT_EDITED = "Would be changed, but for --no-edit-rules. A --dry-run --diff without it shows how."
+_MOST_LINES = 100  # Of one file.
+
+Originals = Mapping[str, Document]
+
+
+def report_leftovers(bank: Bank, context: Context) -> Bank:
+    """Name each line outside the bank that still holds an old path or an old order."""
+    old = [
+        path + "/" if new.endswith("/") and not is_markdown(path) else path
+        for path, new in context.moves.items()
+    ]
+    paths = re.compile("|".join(re.escape(path) for path in old if "/" in path) or "(?!)")
+    is_cline = format_of(bank).is_read_whole
+    notes: list[Note] = []
+    for document in bank.documents:
+        if document.role in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
+            found = list(_leftovers(document, paths, is_cline, context))
+            notes += found[: _MOST_LINES if document.role is Role.INSTRUCTIONS else 1]
+    return with_notes(bank, notes)
+
+
+def report_generated(bank: Bank, originals: Originals, context: Context) -> Bank:
+    """The tool that generates a file will overwrite what was changed in it."""
+    notes = []
+    for path, old in originals.items():
+        new = bank.document(path)
+        if old.role is not Role.INSTRUCTIONS or (new and new.text == old.text):
+            continue
+        if (sources := generated_from(old.text, context.known)) is not None:
+            where = ", ".join(sources[:5]) or "its source"
+            message = f"Generated, so its next build undoes this change. Make it in {where} too."
+            notes.append(Note("generated-file", message, path))
+    return with_notes(bank, notes)
+
+
+def without_edits(bank: Bank, originals: Originals) -> Bank:
+    """The bank with the rule files as they were, and a note on each place that would change."""
+    notes = [note for note in bank.notes if note.code not in (LINE_REMOVED, ORDER_REMOVED)]
+    for path, old in originals.items():
+        new = bank.document(path)
+        lines = new.text.split("\n") if new else []
+        changes = SequenceMatcher(None, old.text.split("\n"), lines).get_opcodes()
+        starts = (start + 1 for kind, start, *_ in changes if kind != "equal")
+        notes += (Note("not-edited", _NOT_EDITED, path, line) for line in starts)
+    others = (document for document in bank.documents if document.path not in originals)
+    return replace(bank, documents=(*others, *originals.values()), notes=tuple(notes))
+
+
+def rule_files(bank: Bank) -> Originals:
+    """The agents' files among a bank's documents."""
+    return {
+        document.path: document
+        for document in bank.documents
+        if document.role is Role.INSTRUCTIONS or agents.role_of(document.path) is Role.SETTINGS
+    }
+
+
+def _leftovers(
+    document: Document, paths: re.Pattern[str], is_cline: bool, context: Context
+) -> Iterator[Note]:
+    text, role, words = document.text, document.role, context.words
+    is_prompt = is_cline and role is not Role.OUTSIDE and words.may_have(text, "bank")
+    if not (is_prompt or paths.search(text) or _OLD_ORDER.search(text)):
+        return
+    for number, line in enumerate(text.split("\n"), 1):
+        order = _OLD_ORDER.search(line) if role is not Role.OUTSIDE else None
+        is_stale = bool(order) and not (context.keeps_cline and "Context Bank" not in line)
+        is_stale = is_stale or bool(paths.search(line))
+        if not is_stale and not (is_prompt and words.may_have(line, "bank")):
+            continue
+        if role is Role.INSTRUCTIONS and (is_stale or core_names(line) > 1):
+            yield Note("edit-by-hand", _STALE, document.path, number)
+        elif is_stale or words.has(line, "bank"):
+            is_settings = role is Role.SETTINGS
+            code, message = ("edit-by-hand", _BY_HAND) if is_settings else ("old-mention", _MENTION)
+            yield Note(code, message, document.path, number)

@@ -1,0 +1,147 @@
+"""The shapes that stock prompts keep when they are reworded, and the debris that they leave."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from itertools import pairwise, takewhile
+
+from rebank.formats import cline
+from rebank.text.outline import front_matter
+from rebank.text.sentences import RULE, without_marker
+from rebank.text.words import Vocabulary
+
+FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
+_STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
+_PATH = re.compile(r"[\w./-]+\.md\b", re.A)
+_TABLE_RULE = re.compile(r"\s*\|[-|: ]+$")
+_MOST_OF_A_BANK = 3  # Core files.
+
+
+def letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def core_names(text: str) -> int:
+    """How many of a Cline-family bank's core files a text names."""
+    return len({cline.core_name(name) for name in FILE_NAME.findall(text)} & cline.CORE.keys())
+
+
+def block_end(lines: list[str], start: int) -> int:
+    """The end of the lines that are indented below a line."""
+    end = start + 1
+    for number in range(start + 1, len(lines)):
+        if lines[number].strip():
+            if indent(lines[number]) <= indent(lines[start]):
+                break
+            end = number + 1
+    return end
+
+
+def strategy_blocks(lines: list[str]) -> list[int]:
+    """Roo gives its orders as YAML."""
+    if not any("memory_bank" in line for line in lines):
+        return []
+    starts = (n for n, line in enumerate(lines) if _STRATEGY.match(line))
+    return [
+        n for start in starts for n in range(start, block_end(lines, start)) if lines[n].strip()
+    ]
+
+
+def update_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) -> list[int]:
+    """A reworded "update the bank when:" goes with its list, if an order is in that list."""
+    found: list[int] = []
+    for start, line in enumerate(lines):
+        if _is_lead_in(line, words):
+            items = takewhile(lambda n: _is_item(lines[n]), range(start + 1, len(lines)))
+            block = [start, *items]
+            found += block if any(n in edits for n in block) else []
+    return found
+
+
+def reading_lists(lines: list[str], words: Vocabulary) -> list[int]:
+    """An order to read the whole bank can also be "load the bank:", and then its files' names."""
+    found: list[int] = []
+    for start, line in enumerate(lines):
+        if _is_lead_in(line, words) and not words.has(line, "negation", "chore"):
+            names = list(takewhile(lambda n: _only_names(lines[n]), range(start + 1, len(lines))))
+            is_all = core_names("".join(lines[n] for n in names)) >= _MOST_OF_A_BANK
+            after = lines[names[-1] + 1] if names and names[-1] + 1 < len(lines) else ""
+            if is_all and not (_is_item(after) and indent(after) > indent(line)):
+                found += [n for n in (start, *names) if lines[n].strip()]
+    return found
+
+
+def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> list[int]:
+    """The items of a prompt that introduce the old bank's files one by one, in any language."""
+    starts = [n for n, line in enumerate(lines) if core_names(without_marker(line)[:60]) == 1]
+    starts = [n for n in starts if letters(FILE_NAME.split(lines[n])[0]) < 20]
+    if core_names("".join(lines[n] for n in starts)) < 4:
+        return []
+    found = []
+    for start in starts:
+        block = range(start, block_end(lines, start))
+        # Where fingerprints know the children, any that they don't know are the owner's.
+        is_known = any(n in stock for n in block[1:])
+        found += [start] if is_known else [n for n in block if lines[n].strip()]
+    return [n for n in found if n in stock or not _sets_a_rule(lines[n], words)]
+
+
+def with_debris(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
+    """Bare `>` lines, empty bullets, rules, table heads and lead-ins go with what they led to."""
+    edited = dict(edits)
+    first = front_matter("".join(lines)).count("\n")
+    filled = [n for n, line in enumerate(lines) if n >= first and line.strip()]
+    for number in reversed(filled):
+        line = lines[number]
+        if _TABLE_RULE.match(line) and _all_leave(lines, number + 1, edited):
+            edited |= dict.fromkeys((max(number - 1, 0), number), "")
+        elif _opens_a_list(line) and letters(line) < 60 and _all_leave(lines, number + 1, edited):
+            edited[number] = ""
+    for order in (filled, filled[::-1]):
+        for before, number in pairwise(order):
+            bare = without_marker(lines[number])
+            if edited.get(before) == "" and (not bare.strip(".…[] ") or RULE.match(bare)):
+                edited[number] = ""
+    return edited
+
+
+def _all_leave(lines: list[str], start: int, edits: Mapping[int, str]) -> bool:
+    """Whether all of the list or the table at `start` leaves."""
+    start += start < len(lines) and not lines[start].strip()
+    if edits.get(start) != "":
+        return False
+    depth = indent(lines[start])
+
+    def goes_on(number: int) -> bool:
+        line = lines[number]
+        is_row = _is_item(line) or line.lstrip().startswith("|")
+        return not line.strip() or indent(line) > depth or (is_row and indent(line) == depth)
+
+    rows = [n for n in takewhile(goes_on, range(start, len(lines))) if lines[n].strip()]
+    return bool(rows) and all(edits.get(number) == "" for number in rows)
+
+
+def _opens_a_list(line: str) -> bool:
+    return line.rstrip("*_ \n").endswith((":", "："))
+
+
+def _is_lead_in(line: str, words: Vocabulary) -> bool:
+    return _opens_a_list(line) and words.has(line, "bank") and words.has(line, "read_or_update")
+
+
+def _is_item(line: str) -> bool:
+    return without_marker(line) != line.strip()
+
+
+def _only_names(line: str) -> bool:
+    return letters(_PATH.sub("", line)) < 4 and (not line.strip() or bool(core_names(line)))
+
+
+def _sets_a_rule(line: str, words: Vocabulary) -> bool:
+    said = _PATH.sub("", without_marker(line))
+    return bool(re.search(r"\d\d", said)) or words.has(said, "negation", "obligation")
