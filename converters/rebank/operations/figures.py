@@ -13,13 +13,13 @@ from rebank.formats import cline, v3
 from rebank.formats.loading import Start, coding_starts
 from rebank.formats.location import Location
 from rebank.formats.table import format_of
-from rebank.model import AgentLoad, Note, Place, Plan
+from rebank.model import AgentLoad, Note, Plan
 from rebank.operations.load import Project
 from rebank.text.caps import estimate_tokens
 from rebank.text.encoding import decode
 
 _RISE = 1_000  # Tokens: room for the contract, the pointers and a short `.ai/rules.md`.
-_CLOSE_CALLS = 20  # Blocks that leave the active context and could as well have stayed.
+_CLOSE_CALLS = 3
 _REASONS = {
     "line-removed": "lines that may be the owner's leave {}",
     "second-bank": "there is another bank, in {}",
@@ -91,6 +91,5 @@ def _risks(plan: Plan) -> Iterator[str]:
     mentions = Counter(note.path for note in plan.notes if note.code == "old-mention")
     for path in (path for path, lines in mentions.items() if lines >= _MENTIONS):
         yield f"{path} still says much about the old bank"
-    close = sum(p.is_close and p.place is Place.ARCHIVE for p in plan.judged)
-    if close >= _CLOSE_CALLS:
-        yield f"{close:,} blocks go to the archive by a close call"
+    if plan.close_calls >= _CLOSE_CALLS:
+        yield f"{plan.close_calls:,} choices were close"

@@ -15,6 +15,7 @@ FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
 _STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
 _PATH = re.compile(r"[\w./-]+\.md\b", re.A)
 _TABLE_RULE = re.compile(r"\s*\|[-|: ]+$")
+_LONGEST_LIST = 200
 _MOST_OF_A_BANK = 3  # Core files.
 
 
@@ -63,17 +64,35 @@ def update_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) 
     return found
 
 
-def reading_lists(lines: list[str], words: Vocabulary) -> list[int]:
-    """An order to read the whole bank can also be "load the bank:", and then its files' names."""
+def reading_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) -> list[int]:
+    """An order to read the whole bank can also be "load the bank:", and then its files' names.
+
+    After an order that leaves anyway, the names may have a few words on what each file holds.
+    """
     found: list[int] = []
     for start, line in enumerate(lines):
-        if _is_lead_in(line, words) and not words.has(line, "negation", "chore"):
-            names = list(takewhile(lambda n: _only_names(lines[n]), range(start + 1, len(lines))))
-            is_all = core_names("".join(lines[n] for n in names)) >= _MOST_OF_A_BANK
-            after = lines[names[-1] + 1] if names and names[-1] + 1 < len(lines) else ""
-            if is_all and not (_is_item(after) and indent(after) > indent(line)):
-                found += [n for n in (start, *names) if lines[n].strip()]
+        if not _is_lead_in(line, words) or words.has(line, "negation", "chore"):
+            continue
+        end = start + 1
+        while end < len(lines) and _lists_files(lines[end], edits.get(start) == "", words):
+            end += 1
+        goes_on = end < len(lines) and lines[end - 1].strip() and _is_item(lines[end])
+        if core_names("".join(lines[start + 1 : end])) >= _MOST_OF_A_BANK and not goes_on:
+            found += [n for n in range(start, end) if lines[n].strip()]
     return found
+
+
+def with_lead_ins(lines: list[str], edits: Mapping[int, str], words: Vocabulary) -> dict[int, str]:
+    """The edits, but for stock lead-ins of lists in which the owner has an item."""
+    needed = {
+        number
+        for number, new in edits.items()
+        if not new
+        and _opens_a_list(lines[number])
+        and not words.has(lines[number], "order", "everything")
+        and any(_is_item(lines[n]) and n not in edits for n in _rows(lines, number + 1))
+    }
+    return {number: new for number, new in edits.items() if number not in needed}
 
 
 def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> list[int]:
@@ -111,19 +130,22 @@ def with_debris(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
 
 
 def _all_leave(lines: list[str], start: int, edits: Mapping[int, str]) -> bool:
-    """Whether all of the list or the table at `start` leaves."""
+    rows = _rows(lines, start)
+    return bool(rows) and all(edits.get(number) == "" for number in rows)
+
+
+def _rows(lines: list[str], start: int) -> list[int]:
+    """The lines of the list or the table at `start`."""
     start += start < len(lines) and not lines[start].strip()
-    if edits.get(start) != "":
-        return False
-    depth = indent(lines[start])
+    depth = indent(lines[start]) if start < len(lines) else 0
 
     def goes_on(number: int) -> bool:
         line = lines[number]
         is_row = _is_item(line) or line.lstrip().startswith("|")
         return not line.strip() or indent(line) > depth or (is_row and indent(line) == depth)
 
-    rows = [n for n in takewhile(goes_on, range(start, len(lines))) if lines[n].strip()]
-    return bool(rows) and all(edits.get(number) == "" for number in rows)
+    end = min(len(lines), start + _LONGEST_LIST)
+    return [n for n in takewhile(goes_on, range(start, end)) if lines[n].strip()]
 
 
 def _opens_a_list(line: str) -> bool:
@@ -138,8 +160,11 @@ def _is_item(line: str) -> bool:
     return without_marker(line) != line.strip()
 
 
-def _only_names(line: str) -> bool:
-    return letters(_PATH.sub("", line)) < 4 and (not line.strip() or bool(core_names(line)))
+def _lists_files(line: str, may_describe: bool, words: Vocabulary) -> bool:
+    if not core_names(line):
+        return not line.strip()
+    is_described = may_describe and _is_item(line) and not _sets_a_rule(line, words)
+    return letters(_PATH.sub("", line)) < (80 if is_described else 4)
 
 
 def _sets_a_rule(line: str, words: Vocabulary) -> bool:

@@ -24,6 +24,7 @@ from rebank.text.slugs import anchor
 _PATH = re.compile(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
 _WIKI = re.compile(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|(?<=\bmem:)[\w/-]{1,200}")
 _NEW_PATH = re.compile(r"[`*@]*(?:\.\./)*\.ai/[\w./#-]*\w/?[`*]*")
+_FOLDER_WORD = re.compile(r"` (?:folder|director)")
 _BETWEEN = re.compile(r"\s*[,/、，+&]?\s*(?:and |or )?")
 
 
@@ -66,7 +67,9 @@ class _NewPaths:
         path = written.replace("\\", "/")
         if before == "](" and not self._is_in_old_folder(path):
             return match[0]  # Links were re-pointed when their files moved.
-        is_path = "/" in path or (names and before.endswith("`"))
+        # A bare `memory-bank` may as well be a skill or a command.
+        is_named = is_markdown(path) or _FOLDER_WORD.match(match.string, match.end())
+        is_path = "/" in path or (names and before.endswith("`") and bool(is_named))
         if new := (names and self._names.get(path)) or (is_path and self._moved(package + path)):
             new = "../" * package.count("/") + new
         elif is_path and package:

@@ -19,6 +19,7 @@ from rebank.passes.instructions.prompt_shapes import (
     strategy_blocks,
     update_lists,
     with_debris,
+    with_lead_ins,
 )
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
@@ -178,7 +179,7 @@ class _Stripper:
         if rules.paraphrases:
             strategy = strategy_blocks(lines)
             self._stock.update(top + n for n in strategy)
-            orders = reading_lists(lines, rules.words)
+            orders = reading_lists(lines, edits, rules.words)
             self._orders |= {top + n: lines[n] for n in orders}
             blocks = file_list(lines, stock, rules.words) if self._is_copy else []
             blocks += [] if stock else update_lists(lines, edits, rules.words)
@@ -254,6 +255,7 @@ class _Stripper:
         held = self._rules.held
         edits = with_debris(lines, {n: new for n, new in edits.items() if top + n not in held})
         edits = {n: new for n, new in edits.items() if top + n not in held}
+        edits = with_lead_ins(lines, edits, self._rules.words) if self._rules.paraphrases else edits
         for number in [n for n in edits if core_names(lines[n]) == 1 and letters(lines[n]) < 80]:
             below = range(number + 1, block_end(lines, number))
             if any(lines[n].strip() and n not in edits for n in below):
