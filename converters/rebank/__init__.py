@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         WriteError,
     )
     from rebank.model import (
+        AgentLoad,
         Bank,
         Block,
         BlockKind,
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from rebank.operations.move import plan_move
     from rebank.operations.read import detect, read
     from rebank.operations.remember import OverCapError, UnclearTopicError, remember
+    from rebank.operations.rescue import plan_rescue, snapshot
     from rebank.operations.restore import ArchivedEntry, list_archived, plan_restore, restore
     from rebank.operations.search import Match, list_decisions, search
     from rebank.operations.tidy import Approval, Survey, approve, plan_tidy, propose_tidy, tidy
@@ -63,6 +65,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "AgentLoad",
     "Approval",
     "ArchivedEntry",
     "AskError",
@@ -116,6 +119,7 @@ __all__ = [
     "plan_merge",
     "plan_migration",
     "plan_move",
+    "plan_rescue",
     "plan_restore",
     "plan_tidy",
     "plan_write",
@@ -126,6 +130,7 @@ __all__ = [
     "restore",
     "run_batch",
     "search",
+    "snapshot",
     "tidy",
     "undo",
     "verify",
@@ -142,7 +147,7 @@ _MODULES = {
         "AskError ConflictError ConservationError InputError NoBankError RebankError WriteError"
     ),
     "model": (
-        "Bank Block BlockKind DateSource Decision Document Item "
+        "AgentLoad Bank Block BlockKind DateSource Decision Document Item "
         "Note Place Plan Review Role Section Tier"
     ),
     "operations.add": "add_decision",
@@ -159,6 +164,7 @@ _MODULES = {
     "operations.move": "plan_move",
     "operations.read": "detect read",
     "operations.remember": "OverCapError UnclearTopicError remember",
+    "operations.rescue": "plan_rescue snapshot",
     "operations.restore": "ArchivedEntry list_archived plan_restore restore",
     "operations.search": "Match list_decisions search",
     "operations.tidy": "Approval Survey approve plan_tidy propose_tidy tidy",

@@ -1,3 +1,21 @@
-from rebank.cli import main
+"""The `rebank` command."""
 
-main(prog_name="rebank")
+import sys
+
+_AROUND_EDITS = (["hook", "pre-edit"], ["hook", "post-edit"])
+
+
+def main() -> None:
+    """An agent waits for two hooks at each edit, so those go without the command line's imports."""
+    if sys.argv[1:] in _AROUND_EDITS and sys.getfilesystemencoding() != "ascii":
+        from rebank.operations.hooks import serve
+
+        serve(sys.argv[2])
+    else:
+        from rebank.cli import main as command
+
+        command(prog_name="rebank")
+
+
+if __name__ == "__main__":
+    main()

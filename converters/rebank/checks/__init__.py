@@ -14,7 +14,7 @@ _EVERY_FORMAT = (
 )
 _CODING = (
     *("missing_files", "legacy_contract", "legacy_story", "cline_contract", "bank_unreached"),
-    *("empty_active", "duplicate_decision", "undated_decision"),
+    *("empty_active", "standing_still", "duplicate_decision", "undated_decision"),
 )
 
 

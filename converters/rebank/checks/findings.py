@@ -25,6 +25,7 @@ CODES = {
     "truncated": "An agent loads only a part of a file.",
     "bank-unreached": "Nothing that an agent loads leads to the bank.",
     "empty-active": "The active file says nothing.",
+    "standing-still": "Many commits have passed the active file by.",
     "stale-uncommitted-marker": "A note calls work uncommitted, and git does not bear it out.",
     "broken-link": "A link or an import leads to no file.",
     "duplicate-decision": "Two decisions say the same.",

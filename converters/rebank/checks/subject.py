@@ -21,6 +21,9 @@ class History(Protocol):
     def committed_text(self, path: str, commits_ago: int = 0) -> str:
         """A file as it was committed, or nothing."""
 
+    def commits_since(self, path: str) -> int:
+        """The project's commits after the last one that changed a file."""
+
     def last_change(self, paths: Collection[str]) -> datetime.date | None:
         """The last day on which any of these files changed."""
 

@@ -159,7 +159,7 @@ def privacy_masks(plan: Plan) -> dict[str, int]:
     groups: dict[int, dict[str, bytes]] = {}
     for path, data in plan.before.items():
         try:
-            mode = _effective_mode(project, path)
+            mode = effective_mode(project, path)
         except OSError:
             continue  # The commit reports it as changed.
         if not mode & 0o004:
@@ -171,7 +171,7 @@ def privacy_masks(plan: Plan) -> dict[str, int]:
     return masks
 
 
-def _effective_mode(project: Folder, path: str) -> int:
+def effective_mode(project: Folder, path: str) -> int:
     """A file is no more readable than the folders above it."""
     mode, folder = mode_of(project, path), project.real(path)
     while folder := folder.rpartition("/")[0]:

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rebank import conservation
 from rebank.conservation import Tree
 from rebank.errors import InputError, NoBankError
+from rebank.formats import discovery
+from rebank.formats.archive_folder import holds_entries
+from rebank.formats.location import Location
+from rebank.formats.table import format_of
 from rebank.model import MissingLine, Note, Role
 from rebank.operations.load import Project, Source, open_project
+from rebank.operations.losses import Loss, Version, absent, really_missing, text_of
 from rebank.store import journal, recovery
 from rebank.store.git import Revision
+from rebank.store.project import Memory
 from rebank.store.snapshot import take_snapshot
 
-_DECIDED = (Role.DECISION, Role.STORY)
+_DECIDED = (Role.DECISION, Role.STORY, Role.RECORD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,36 +45,101 @@ def verify(
     against: Source | None = None,
     decisions_only: bool = False,
     encoding: str | None = None,
+    history: bool = False,
 ) -> Verification:
     """Look for every line of an earlier state in the project as it is now.
 
     `against` is a folder, a git revision or files in memory. Without it, the earlier state is the
-    one before the last run. With `decisions_only`, live files may have changed in any way.
+    one before the last run. With `decisions_only`, live files may have changed in any way. With
+    `history`, every decision and entry that git has ever held is looked for.
     """
     now = open_project(project, encoding)
     notes = tuple(recovery.interruptions(now.root)) if now.root else ()
-    repeats: tuple[str, ...] = ()
+    if history:
+        found, lines = _in_history(now, decisions_only)
+        missing = tuple(line for loss in found for line in loss.lines)
+        return Verification("git's history", lines, missing, notes)
+    if against is not None:
+        compared = _compare(now, against, decisions_only)
+        lines = conservation.count_lines(compared.checked, encoding)
+        return Verification(compared.label, lines, tuple(compared.missing), notes)
+    record = _last_journal(now)
+    encoding = encoding or record.encoding
+    before, after = _around_run(now, record)
+    missing = tuple(conservation.missing_lines(before, after, encoding, record.repeats))
+    label = f"the state before the last `{record.command}`"
+    return Verification(label, conservation.count_lines(before, encoding), missing, notes)
+
+
+def losses(
+    now: Project, against: Source | None, history: bool, decisions_only: bool
+) -> tuple[list[Loss], list[Location]]:
+    """What `verify` misses, with the files that it stood in, and the earlier state's banks."""
+    if history:
+        return _in_history(now, decisions_only)[0], now.banks
     if against is None:
-        record = _last_journal(now)
-        encoding, repeats = encoding or record.encoding, record.repeats
-        before, after = _around_run(now, record)
-        label = f"the state before the last `{record.command}`"
-        checked = before
-    else:
-        earlier = open_project(_earlier_files(now, against), encoding)
-        label = os.fspath(against) if isinstance(against, (str, os.PathLike)) else "files in memory"
-        if not earlier.banks and not decisions_only:
-            raise NoBankError(f"{label}: no memory bank is there, so nothing can be checked.")
-        checked = before = memory_of(earlier)
-        if decisions_only:
-            roles = {path: role for bank in earlier.banks for path, role in bank.files.items()}
-            checked = {p: d for p, d in before.items() if roles.get(p) in _DECIDED}
-            # The live files are counted too, or their lines could stand in for a decision's.
-            before = {**checked, **before}
-        after = _read(now, _outside(earlier, now, {*_memory_files(now), *before}))
-    found = conservation.missing_lines(before, after, encoding, repeats)
-    missing = tuple(line for line in found if line.path in checked)
-    return Verification(label, conservation.count_lines(checked, encoding), missing, notes)
+        raise InputError("A rescue needs an earlier state: --against, --snapshot or --history.")
+    compared = _compare(now, against, decisions_only)
+    files = compared.earlier.files
+    source = f"at {files.commit()}" if isinstance(files, Revision) else "in an earlier copy"
+    by_path: dict[str, list[MissingLine]] = {}
+    for line in compared.missing:
+        by_path.setdefault(line.path, []).append(line)
+    found = [
+        Loss(Version(path, text_of(path, compared.checked[path], now.encoding), source), lines)
+        for path, lines in by_path.items()
+    ]
+    return found, compared.earlier.banks
+
+
+class _Comparison(NamedTuple):
+    label: str
+    earlier: Project
+    checked: Tree
+    missing: list[MissingLine]
+
+
+def _compare(now: Project, against: Source, decisions_only: bool) -> _Comparison:
+    earlier = open_project(_earlier_files(now, against), now.encoding)
+    label = os.fspath(against) if isinstance(against, (str, os.PathLike)) else "files in memory"
+    if not earlier.banks and not decisions_only:
+        raise NoBankError(f"{label}: no memory bank is there, so nothing can be checked.")
+    checked = before = memory_of(earlier)
+    if decisions_only:
+        roles = {path: role for bank in earlier.banks for path, role in bank.files.items()}
+        checked = {p: d for p, d in before.items() if roles.get(p) in _DECIDED}
+        # The live files are counted too, or their lines could stand in for a decision's.
+        before = {**checked, **before}
+    after = _read(now, _outside(earlier, now, {*_memory_files(now), *before}))
+    found = conservation.missing_lines(before, after, now.encoding)
+    missing = [line for line in found if line.path in checked]
+    if not decisions_only:
+        missing = really_missing(missing, before, after, now.encoding)
+    return _Comparison(label, earlier, checked, missing)
+
+
+def _in_history(now: Project, decisions_only: bool) -> tuple[list[Loss], int]:
+    """The losses, and the lines that were looked for. A live file is meant to be rewritten."""
+    from rebank.store.history import contents, replaced_notes
+
+    replaced, present = replaced_notes(now.root), memory_of(now)
+    ever = Memory({**{version.path: b"" for version in replaced}, **present})
+    wanted = {
+        path
+        for bank in (*discovery.find_banks(ever), *now.banks)
+        for path, role in bank.files.items()
+        if role in _DECIDED
+        or (not decisions_only and role is not Role.INSTRUCTIONS and format_of(bank).resident)
+    }
+    lines: set[int] = set()
+
+    def versions() -> Iterator[Version]:
+        for old, data in contents(now.root, [old for old in replaced if old.path in wanted]):
+            text = text_of(old.path, data, now.encoding)
+            lines.update(hash(line) for line in text.split("\n") if line.strip())
+            yield Version(old.path, text, f"until the commit {old.commit}")
+
+    return absent(versions(), present, now.encoding), len(lines)
 
 
 def memory_of(project: Project) -> Tree:
@@ -110,7 +183,8 @@ def _earlier_files(now: Project, against: Source) -> Source:
 
 
 def _memory_files(project: Project) -> set[str]:
-    return {*project.instruction_files, *(path for bank in project.banks for path in bank.files)}
+    owned = (path for bank in project.banks for path in bank.files)
+    return {*project.instruction_files, *owned, *filter(holds_entries, project.files.paths)}
 
 
 def _read(project: Project, paths: set[str]) -> Tree:

@@ -122,6 +122,19 @@ def diagnose(
     )
 
 
+def diagnose_auto_memory(project: str, **options: Any) -> dict[str, Diagnosis | str]:
+    """By folder, each memory that Claude Code keeps of a project, or why it is unread."""
+    from rebank.store.auto_memory import memory_folders, shown
+
+    found: dict[str, Diagnosis | str] = {}
+    for folder in memory_folders(project):
+        try:
+            found[shown(folder, project)] = diagnose(folder, **options)
+        except InputError as error:
+            found[shown(folder, project)] = str(error)
+    return found
+
+
 def diagnosis_report(diagnosis: Diagnosis, strict: bool = False) -> Report:
     """A diagnosis as plain data, in the shape of `schemas/doctor.v1.schema.json`."""
     return report(

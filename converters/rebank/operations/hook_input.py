@@ -10,7 +10,7 @@ Fields = dict[str, Any]
 
 
 class Edit(NamedTuple):
-    """A finished call of Write, Edit or MultiEdit on the file at an absolute path."""
+    """A call of Write, Edit or MultiEdit on the file at an absolute path."""
 
     path: str
     request: Fields
@@ -61,7 +61,7 @@ def working_folder(event: Fields) -> str | None:
 
 
 def edit_of(event: Fields) -> Edit | None:
-    """The edit that an input tells of, if it reached the disk."""
+    """The edit that an input tells of, if its file is there and it has not failed."""
     request, response = _fields(event.get("tool_input")), _fields(event.get("tool_response"))
     path = _path(request, "file_path")
     if not path or response.get("staged") or response.get("success") is False:

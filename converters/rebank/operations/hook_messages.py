@@ -78,3 +78,19 @@ def shortened_log(name: str, lines: int) -> str:
         f"{name}, a log of decisions. Unless the user asked for this, put the old text back and "
         "add a new entry."
     )
+
+
+def rescued(name: str, lines: int, archive: str) -> str:
+    """For a rewrite whose dropped lines were filed."""
+    return (
+        f"rebank: this edit dropped {lines:,} line(s) of {name}. "
+        f"They are now in {quoted(archive)}; put back any that still hold."
+    )
+
+
+def not_rescued(name: str, lines: int, copy: str) -> str:
+    """For a rewrite whose dropped lines cannot go to the archive, as those of a private file."""
+    return (
+        f"rebank: this edit dropped {lines:,} line(s) of {name}, and they could not be archived. "
+        f"The old text is in {quoted(copy)}; put back what still holds."
+    )

@@ -80,6 +80,11 @@ def prompts(review: Review) -> Iterator[str]:
         yield f"{task}\n{fence}text\n{data}{fence}\n\nNow give the JSON object.\n"
 
 
+def listing(items: Sequence[Item], width: int, size: int) -> list[str]:
+    """The items as a reviewer reads them, on pages of about `size` characters."""
+    return ["".join(_listing(part, width)) for part in _parts(items, width, size)]
+
+
 def _size() -> int:
     given = os.environ.get(_SIZE_VARIABLE) or str(_USUAL_SIZE)
     if not given.isdecimal() or int(given) < _LEAST_SIZE:

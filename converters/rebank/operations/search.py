@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import datetime
 import json
-from dataclasses import asdict, dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
 
+from rebank.errors import InputError, NoBankError, RebankError
 from rebank.formats import decision_file
 from rebank.formats.table import format_of
-from rebank.model import Bank, Decision
+from rebank.model import Bank, Decision, Document, Note
 from rebank.operations.load import Source
 from rebank.operations.read import read
 from rebank.operations.reports import Report
 from rebank.readers.passages import Passage, decision_passages, passages
+from rebank.store.auto_memory import memory_folders, shown
 from rebank.text.dates import as_day
+from rebank.text.encoding import original_text
 from rebank.text.ranking import Hit, Query, searchable
+from rebank.text.secrets import hide
 from rebank.text.sentences import has_letters
 from rebank.text.words import vocabulary
 
 DEFAULT_BYTES = 16_000
 _REPORT_BYTES = 120  # The fields around the results.
+_LINES_ABOVE = 10
 _EXCERPT = 240
 _LINE_SHARE = 0.6  # Words that stand in one line count for more than scattered ones.
 _SUPERSEDED = 0.6
@@ -65,20 +73,59 @@ def search(
     until: datetime.date | None = None,
     max_bytes: int | None = DEFAULT_BYTES,
     encoding: str | None = None,
+    auto_memory: bool = False,
 ) -> list[Match]:
     """The decisions that hold every word of a query, best first, within a budget of JSON bytes.
 
     With `everything`, as the command does: all files, and a whole question will do. An agent's own
-    memory is always searched whole, with its archive.
+    memory is always searched whole, with its archive. `auto_memory` adds what Claude Code and its
+    sub-agents remember of the project.
     """
-    matches = find_matches(
-        read(source, encoding=encoding), query, archive, since, until, everything
-    )
+    banks = read_all(source, encoding) if auto_memory else {"": read(source, encoding=encoding)}
+    matches = find_matches(banks, query, archive, since, until, everything)
     return within_budget(matches, query, max_bytes)
 
 
+def read_all(source: Source, encoding: str | None) -> dict[str, Bank]:
+    """A project's bank, and its auto memories by their folders' names with a slash."""
+    if not isinstance(source, (str, os.PathLike)) or not os.path.isdir(source):
+        return {"": read(source, encoding=encoding)}
+    folders, banks = memory_folders(source), {}
+    try:
+        banks[""] = read(source, encoding=encoding)
+    except NoBankError:
+        if not folders:
+            raise
+    for folder in folders:
+        name = shown(folder, source)
+        try:
+            if "" not in banks or banks[""].folder != name:
+                banks[name + "/"] = read(folder)
+        except RebankError as error:  # The project's own bank is searched all the same.
+            banks[name + "/"] = Bank("", notes=(Note("unreadable", str(error), name),))
+    return banks
+
+
+def read_lines(project: str, path: str, line: int, size: int) -> str:
+    """About `size` characters of a file that a search covers, from a little above a line."""
+    texts = {
+        folder + (each.path or ""): original_text(each.origin)
+        for folder, bank in read_all(project, None).items()
+        for each in chain[Document | Decision](bank.documents, bank.decisions)
+        if each.origin and folder + (each.path or "") == path
+    }
+    if path not in texts:
+        raise InputError(f"{path[:200]!r} is no file of the memory. Give a path that search gave.")
+    lines = texts[path].split("\n")
+    first = max(0, min(line, len(lines)) - _LINES_ABOVE - 1)
+    text = hide("\n".join(lines[first:]))
+    part = text if len(text) <= size else text[:size].rpartition("\n")[0] or text[:size]
+    last = first + part.count("\n") + 1
+    return f"{path}, lines {first + 1} to {last} of {len(lines)}:\n{part}"
+
+
 def find_matches(
-    bank: Bank,
+    banks: Mapping[str, Bank],
     query: str,
     archive: bool,
     since: datetime.date | None,
@@ -88,12 +135,17 @@ def find_matches(
     """The best matches. An empty query lists every decision."""
     words = vocabulary(())
     if not query.strip():
-        listed = (p for p in decision_passages(bank, words) if _within(p.date, since, until))
-        newest = sorted(listed, key=lambda p: p.date or datetime.date.min, reverse=True)
+        listed = decision_passages(banks.get("", Bank("")), words)
+        dated = (passage for passage in listed if _within(passage.date, since, until))
+        newest = sorted(dated, key=lambda p: p.date or datetime.date.min, reverse=True)
         return [_match(passage, 0, "", 0) for passage in newest]
-    found = [p for p in passages(bank, words, archive) if _within(p.date, since, until)]
-    if not everything and not format_of(bank).resident:
-        found = [passage for passage in found if passage.whole or passage.archived]
+    found = [
+        replace(passage, path=folder + passage.path) if folder else passage
+        for folder, bank in banks.items()
+        for passage in passages(bank, words, archive)
+        if everything or passage.whole or passage.archived or format_of(bank).resident
+        if _within(passage.date, since, until)
+    ]
     ranking = Query(query, [(passage.context, passage.text) for passage in found])
     hits = ((hit, passage) for hit, passage in zip(ranking.hits(), found, strict=True) if hit)
     best = sorted(hits, key=lambda pair: (not pair[0].is_whole, -pair[0].score))

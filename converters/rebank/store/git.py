@@ -101,7 +101,7 @@ class Revision:
         listing = None if revision.startswith("-") else run(root, "ls-tree", "-rlz", revision)
         if listing is None:
             raise InputError(f"{revision}: neither a folder nor a git revision of this project.")
-        self._root = root
+        self._root, self._revision = root, revision
         self._blobs: dict[str, tuple[str, int]] = {}
         self._links: set[str] = set()
         self._read: dict[str, bytes] = {}
@@ -117,6 +117,11 @@ class Revision:
     @property
     def paths(self) -> Collection[str]:
         return self._blobs.keys()
+
+    def commit(self) -> str:
+        """The revision as a name that does not move."""
+        name = run(self._root, "rev-parse", "--short=9", f"{self._revision}^{{commit}}")
+        return f"the commit {name.decode().strip()}" if name else self._revision
 
     def real(self, path: str) -> str:
         if path not in self._links:

@@ -38,6 +38,14 @@ class Worktree:
             self._committed[name] = data.decode(errors="replace")
         return self._committed[name]
 
+    def commits_since(self, path: str) -> int:
+        """The project's commits after the last one that changed a file."""
+        last = self._git("--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path)
+        if not last:
+            return 0
+        later = f"{last.decode().strip()}..HEAD"
+        return int(self._git("rev-list", "--count", "--no-merges", later, "--", ".") or 0)
+
     def last_change(self, paths: Collection[str]) -> datetime.date | None:
         """By git, since a checkout resets file times. By those times for what git lacks."""
         if not self._root or not paths:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import datetime
+from typing import Any
 
 import click
 
 from rebank.cli import options
-from rebank.cli.output import echo_json
-from rebank.operations.diagnose import diagnose, diagnosis_report
+from rebank.cli.output import echo, echo_json
+from rebank.operations.diagnose import diagnose, diagnose_auto_memory, diagnosis_report
 from rebank.operations.reports import report
 
 
@@ -43,6 +44,7 @@ def command(
     """Measure a bank and report what is wrong with it.
 
     It changes nothing, and exits 1 if it finds an error. Several folders are compared side by side.
+    For one, it also reports on what Claude Code and its sub-agents remember of the project.
 
     \b
     Example:
@@ -51,16 +53,17 @@ def command(
     """
     if as_json and output not in (None, "json"):
         raise click.UsageError(f"--json contradicts --format {output}. Give one of them.")
-    results = {
-        directory: diagnose(
-            directory, encoding=encoding, tokenizer=tokenizer, date=date, every_link=every_link
-        )
-        for directory in directories or (".",)
-    }
+    given: dict[str, Any] = {"tokenizer": tokenizer, "date": date, "every_link": every_link}
+    results = {name: diagnose(name, encoding=encoding, **given) for name in directories or (".",)}
     passes = all(result.passes(strict) for result in results.values())
+    # It is no part of the repository, so it is not in a code scan and fails no run.
+    is_own = len(results) == 1 and output != "sarif"
+    memories = diagnose_auto_memory(min(results), **given) if is_own else {}
     if as_json or output == "json":
         reports = [diagnosis_report(result, strict) for result in results.values()]
-        echo_json(report("doctor", ok=passes, projects=reports) if reports[1:] else reports[0])
+        found = [diagnosis_report(m, strict) for m in memories.values() if not isinstance(m, str)]
+        many = report("doctor", ok=passes, projects=reports)
+        echo_json(many if reports[1:] else reports[0] | {"auto_memory": found})
     elif output == "sarif":
         from rebank.cli.sarif import sarif_log
 
@@ -69,4 +72,10 @@ def command(
         from rebank.cli.diagnosis import echo_diagnoses
 
         echo_diagnoses(results, strict)
+        for name, memory in memories.items():
+            echo(f"\nClaude Code's memory of this project, in {name}", bold=True)
+            if isinstance(memory, str):
+                echo(memory)
+            else:
+                echo_diagnoses({name: memory}, strict)
     raise SystemExit(0 if passes else 1)

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable
-
 import click
 
 from rebank.cli import options
-from rebank.cli.output import count, echo, echo_json, echo_wrapped
+from rebank.cli.output import count, echo, echo_wrapped
 from rebank.operations import hooks
 from rebank.text.shell import quoted
 
@@ -35,12 +32,25 @@ def session_start() -> None:
     Example:
       echo '{"cwd": "."}' | rebank hook session-start
     """
-    _answer("SessionStart", hooks.at_start)
+    hooks.serve("session-start")
+
+
+@command.command("pre-edit")
+def pre_edit() -> None:
+    """Keep a copy of a memory file that an agent is about to write.
+
+    It reads Claude Code's PreToolUse input, prints nothing, and always exits 0.
+
+    \b
+    Example:
+      echo '{"tool_input": {"file_path": ".ai/roadmap.md"}}' | rebank hook pre-edit
+    """
+    hooks.serve("pre-edit")
 
 
 @command.command("post-edit")
 def post_edit() -> None:
-    """Tell an agent that it passed a cap or changed a decision.
+    """Archive what a large rewrite dropped. Tell the agent of that, a cap or a changed decision.
 
     It reads Claude Code's PostToolUse input, prints nothing if all is well, and always exits 0.
 
@@ -48,7 +58,7 @@ def post_edit() -> None:
     Example:
       echo '{"tool_input": {"file_path": ".ai/roadmap.md"}}' | rebank hook post-edit
     """
-    _answer("PostToolUse", hooks.after_edit)
+    hooks.serve("post-edit")
 
 
 @command.command("pre-commit")
@@ -82,14 +92,3 @@ def pre_commit(directory: str, encoding: str | None) -> None:
         "with `rebank add`. To drop it on purpose, commit with SKIP=keep-decisions."
     )
     raise SystemExit(1)
-
-
-def _answer(event: str, hook: Callable[[bytes], list[str]]) -> None:
-    try:
-        if sys.stdin.isatty():
-            echo("rebank: pipe the event's JSON into this command. --help shows how.", err=True)
-        elif lines := hook(sys.stdin.buffer.read()):
-            output = {"hookEventName": event, "additionalContext": "\n".join(lines)}
-            echo_json({"hookSpecificOutput": output}, indent=None)
-    except Exception as error:  # No fault of ours may hold up the agent, or quote its bank.
-        echo(f"rebank: the hook failed ({type(error).__name__}). Try `rebank doctor`.", err=True)

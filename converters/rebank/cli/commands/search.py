@@ -8,9 +8,15 @@ import click
 
 from rebank.cli import options
 from rebank.cli.output import count, echo, echo_json, echo_notes
-from rebank.operations.read import read
 from rebank.operations.reports import report
-from rebank.operations.search import DEFAULT_BYTES, Match, find_matches, match_report, within_budget
+from rebank.operations.search import (
+    DEFAULT_BYTES,
+    Match,
+    find_matches,
+    match_report,
+    read_all,
+    within_budget,
+)
 
 
 @click.command("search")
@@ -40,6 +46,7 @@ def command(
 ) -> None:
     """Search the whole memory for some words or a question, best first.
 
+    That takes in what Claude Code and its sub-agents remember of the project.
     Without a query it lists the decisions, newest first.
 
     \b
@@ -47,14 +54,18 @@ def command(
       rebank search postgres queue --since 2026-01-01 --archive
     """
     query = " ".join(words).strip()
-    bank = read(directory, encoding=encoding)
-    echo_notes(bank.notes, err=True)
-    matches = find_matches(bank, query, archive, since, until)
+    banks = read_all(directory, encoding)
+    echo_notes((note for bank in banks.values() for note in bank.notes), err=True)
+    places = [folder or (bank.folder or ".") + "/" for folder, bank in banks.items()]
+    matches = find_matches(banks, query, archive, since, until)
     shown = within_budget(matches[:limit], query, max_bytes or (DEFAULT_BYTES if query else None))
     if as_json:
         results = [match_report(match) for match in shown]
-        echo_json(report("search", query=query or None, total=len(matches), results=results), None)
+        fields = {"query": query or None, "total": len(matches), "results": results}
+        echo_json(report("search", **fields, **({"searched": places} if any(banks) else {})), None)
         return
+    if query and any(banks):
+        echo(f"Searched {', '.join(places)}", err=True)
     for match in shown:
         _echo_match(match)
     if len(shown) < len(matches):
@@ -63,7 +74,7 @@ def command(
         echo(
             "Nothing was found." if query or since or until else "There are no decisions.", err=True
         )
-        if hidden := len(find_matches(bank, query, True, since, until)):
+        if hidden := len(find_matches(banks, query, True, since, until)):
             echo(f"--archive finds {count(hidden, 'passage')}.", err=True)
 
 
