@@ -3,6 +3,7 @@
 files              path -> text. A line "%N% text" repeats N times: {n} counts, ⏎ breaks a line,
                    and a last ⌫ joins the repeats into one line
 active, log        short for the active context and the decision log of a Cline-family bank
+bank               a folder that gets a small Cline bank
 bare               don't put a rules.md and an active-context.md beside story.md
 encoding, newline  how every file is saved
 flags              more arguments for migrate
@@ -27,6 +28,11 @@ CASES = [
     for path in sorted((ROOT / "fixtures" / "cases").glob("*.toml"))
     for case in tomllib.loads(path.read_text("utf-8"))["case"]
 ]
+SMALL_BANK = {
+    "projectbrief.md": "# Brief\n\nA ticket shop for ferries.\n",
+    "productContext.md": "# Product\n\nIslanders buy on their phones.\n",
+    "activeContext.md": "# Active Context\n\n## Current Focus\n\nRefund flow.\n",
+}
 CAPS = {".ai/active-context.md": 8_000, ".ai/roadmap.md": 20_000, ".ai/story/": 4_000}
 
 
@@ -37,6 +43,8 @@ def repeated(match):
 
 def project_of(case):
     texts = dict(case.get("files", {}))
+    if folder := case.get("bank"):
+        texts = {f"{folder}/{name}": text for name, text in SMALL_BANK.items()} | texts
     if "log" in case:
         texts["memory-bank/decisionLog.md"] = case["log"]
     if "log" in case or "active" in case:
@@ -83,5 +91,7 @@ def test_case(case, tmp_path):
     if "Moved out" in texts[".ai/active-context.md"]:
         sections = outline(texts[".ai/active-context.md"]).walk()
         assert all(s.text.strip() or s.children for s in sections if s.level > 1)
+    if "--source" in command:  # That bank is gone now.
+        del command[command.index("--source") : command.index("--source") + 2]
     assert rebank(*command).exit_code == 0
     assert read_tree(tmp_path) == after

@@ -18,7 +18,7 @@ from rebank.judge.odds import Odds, odds_of
 from rebank.judge.recency import grows_downwards, mark_replaced, newest
 from rebank.judge.signals import Signal, has_ages, is_report, read_signals
 from rebank.judge.units import Replaced, Unit, read_units
-from rebank.model import Block, Document, Place, Role
+from rebank.model import Block, BlockKind, Document, Place, Role
 from rebank.text.kinds import OPEN_KINDS, Kind, State
 
 # What a line of history costs, and a line that is neither is worth, beside a current one.
@@ -31,6 +31,8 @@ _FIRST_OF_KIND = 3  # So many blocks of the focus, the next steps and the blocke
 _NEWS = frozenset({Signal.OPENS_FIRST_SECTION, Signal.NEWEST_ENTRY, Signal.NEWEST_LINES})
 _NEWS_CHANCE = 0.05
 _DOUBT = 0.5  # A block less likely than this to be history is not archived while there is room.
+_SHORT_LIST = 8  # Items.
+_TITLE = 40  # Characters.
 _OPENING_LINES, _OPENING_SIZE = 7, 1_500
 
 
@@ -105,6 +107,21 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
         if not served or worths[unit] > 0 or unit.moment:
             reason = "it opens the newest entry, and the file names no focus"
             claims[unit] = replace(claims[unit], worth=1, kind=kind, reason=reason)
+    return _in_whole_thoughts(claims)
+
+
+def _in_whole_thoughts(claims: dict[Unit, Claim]) -> dict[Unit, Claim]:
+    """A short list stays whole with the sentence that leads to it. A bare title does not stay."""
+    for unit, claim in claims.items():
+        below = [each for each in unit.children if each in claims]
+        if not below or not isinstance(unit.node, Block):
+            continue
+        is_begun = any(claims[each].worth > 0 for each in (unit, *below))
+        if unit.node.kind is BlockKind.PARAGRAPH and is_begun and len(below) <= _SHORT_LIST:
+            for item in (item for item in below if claims[item].worth <= 0):
+                claims[item] = replace(claims[item], worth=_IF_ROOM, reason="it completes a list")
+        elif len(unit.node.opening) < _TITLE and unit.kind not in OPEN_KINDS and claim.worth < 1:
+            claims[unit] = replace(claim, worth=0)  # It stays where something below it does.
     return claims
 
 

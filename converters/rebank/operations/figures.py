@@ -22,6 +22,7 @@ _RISE = 1_000  # Tokens: room for the contract, the pointers and a short `.ai/ru
 _CLOSE_CALLS = 3
 _REASONS = {
     "line-removed": "lines that may be the owner's leave {}",
+    "prompt-remains": "pieces of the old prompt stay in {}",
     "second-bank": "there is another bank, in {}",
     "edit-by-hand": "old orders or paths are left in {}",
     "generated-file": "another tool generates {}",

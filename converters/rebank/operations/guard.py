@@ -52,7 +52,7 @@ def _large_loss(project: Project, version: Version, after: str) -> Loss | None:
 
     for loss in absent([version], memory_of(project), None):
         lost = len(loss.lines)
-        is_most = lost > 1 and 2 * lost >= len(old)
+        is_most = lost > 2 and 2 * lost >= len(old)
         if is_most or lost >= _MANY_LINES or len(version.text) - len(after) >= _MANY_CHARACTERS:
             return loss
     return None

@@ -18,8 +18,7 @@ from rebank.operations.migration_source import open_migration
 from rebank.operations.planning import make_plan
 from rebank.operations.reformat import reformatted
 from rebank.operations.review import Moves, reviewed
-from rebank.passes.instructions import update_rule_files
-from rebank.passes.instructions.repoint import repoint_bank
+from rebank.passes.instructions import settle_old_paths, update_rule_files
 
 
 def plan_migration(
@@ -54,7 +53,7 @@ def plan_migration(
         bank = stages.at_v3_paths(opened, read, context)
         bank = update_rule_files(bank, read, context)
         bank = stages.compacted(opened, bank, context) if compact else bank
-        bank = stages.finished(repoint_bank(bank, context), context, compact)
+        bank = stages.finished(settle_old_paths(bank, context), context, compact)
         files = v3.write(bank)
         files = reformatted(files, loaded.snapshot.files, opened.config) if reformat else files
         keep = context.moves if keep_source else ()

@@ -7,7 +7,7 @@ from rebank.formats import v3
 from rebank.model import Bank
 from rebank.passes.instructions import leftovers
 from rebank.passes.instructions.contract import add_contract
-from rebank.passes.instructions.repoint import repoint_rule_files
+from rebank.passes.instructions.repoint import repoint_bank, repoint_rule_files
 from rebank.passes.instructions.retire import holds_only_templates, retire_orders
 from rebank.passes.instructions.settings import retire_settings
 
@@ -27,5 +27,9 @@ def update_rule_files(bank: Bank, as_read: Bank, context: Context) -> Bank:
     bank = add_contract(bank, context, every_agent=bool(context.moves) or not context.was_v3)
     if not context.edits_rules:
         bank = leftovers.without_edits(bank, originals)
-    bank = leftovers.report_generated(bank, originals, context)
-    return leftovers.report_leftovers(bank, context)
+    return leftovers.report_generated(bank, originals, context)
+
+
+def settle_old_paths(bank: Bank, context: Context) -> Bank:
+    """The step after compaction: what stays in use is re-pointed, or reported."""
+    return leftovers.report_leftovers(repoint_bank(bank, context), context)

@@ -14,11 +14,12 @@ from rebank.formats.rule_files import imports_agents
 from rebank.model import Bank, Document, Note, Role
 from rebank.text.encoding import join_blocks, split_lines
 from rebank.text.outline import front_matter, make_document, with_text
-from rebank.text.paths import FreeNames
+from rebank.text.paths import FreeNames, is_markdown
 
 _SHORT_INTRODUCTION = 1_000
 _TITLE = "# Agent instructions"
 _HEADED = re.compile(r"\s*(?:<!--.*-->\s*)?##? ")
+_YAML = re.compile(r"(?:\s*#.*\n)*+\s*[a-z_]+:(?: \S+)? *\n")
 _TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 
@@ -76,7 +77,11 @@ def _with_pointer(document: Document) -> Document:
         head = front_matter(text)
         return with_text(document, join_blocks(head, wording.IMPORT, text[len(head) :]))
     pointer = wording.POINTER if agents.role_of(document.path) else wording.NESTED_POINTER
-    return document if _reaches_bank(document) else _inserted(document, pointer)
+    if _reaches_bank(document):
+        return document
+    if not is_markdown(document.path) and _YAML.match(text):  # As are Roo's files for its modes.
+        return with_text(document, join_blocks(f"# {pointer}", text))
+    return _inserted(document, pointer)
 
 
 def _inserted(document: Document, addition: str, title: str = "") -> Document:

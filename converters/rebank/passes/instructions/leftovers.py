@@ -9,12 +9,14 @@ from difflib import SequenceMatcher
 
 from rebank.agents import files as agents
 from rebank.agents.managed import generated_from
+from rebank.agents.orders import whole_bank_order
 from rebank.context import Context
 from rebank.edits import with_notes
+from rebank.formats import v3
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.prompt_shapes import core_names
-from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED
+from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED, REMAINS
 from rebank.text.paths import is_markdown
 
 _OLD_ORDER = re.compile(
@@ -42,6 +44,8 @@ def report_leftovers(bank: Bank, context: Context) -> Bank:
         if document.role in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
             found = list(_leftovers(document, paths, is_cline, context))
             notes += found[: _MOST_LINES if document.role is Role.INSTRUCTIONS else 1]
+        elif is_cline and document.role in v3.PATHS and (line := whole_bank_order(document.text)):
+            notes.append(Note("edit-by-hand", _STALE, document.path, line))
     return with_notes(bank, notes)
 
 
@@ -61,7 +65,7 @@ def report_generated(bank: Bank, originals: Originals, context: Context) -> Bank
 
 def without_edits(bank: Bank, originals: Originals) -> Bank:
     """The bank with the rule files as they were, and a note on each place that would change."""
-    notes = [note for note in bank.notes if note.code not in (LINE_REMOVED, ORDER_REMOVED)]
+    notes = [note for note in bank.notes if note.code not in (LINE_REMOVED, ORDER_REMOVED, REMAINS)]
     for path, old in originals.items():
         new = bank.document(path)
         lines = new.text.split("\n") if new else []
@@ -94,7 +98,9 @@ def _leftovers(
         is_stale = is_stale or bool(paths.search(line))
         if not is_stale and not (is_prompt and words.may_have(line, "bank")):
             continue
-        if role is Role.INSTRUCTIONS and (is_stale or core_names(line) > 1):
+        if role is Role.INSTRUCTIONS and (
+            is_stale or core_names(line) > 1 or whole_bank_order(line)
+        ):
             yield Note("edit-by-hand", _STALE, document.path, number)
         elif is_stale or words.has(line, "bank"):
             is_settings = role is Role.SETTINGS

@@ -12,8 +12,9 @@ from rebank.text.sentences import RULE, without_marker
 from rebank.text.words import Vocabulary
 
 FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
-_STRATEGY = re.compile(r"\s*(?:memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
+STRATEGY = re.compile(r"\s*(?:memory_bank_(?:strategy|updates)|umb|status_prefix):(?:\s|$)")
 _PATH = re.compile(r"[\w./-]+\.md\b", re.A)
+_NUMBERED = re.compile(r"(\s*)(\d{1,2})(?=[.)] )")
 _TABLE_RULE = re.compile(r"\s*\|[-|: ]+$")
 _LONGEST_LIST = 200
 _MOST_OF_A_BANK = 3  # Core files.
@@ -47,7 +48,7 @@ def strategy_blocks(lines: list[str]) -> list[int]:
     """Roo gives its orders as YAML."""
     if not any("memory_bank" in line for line in lines):
         return []
-    starts = (n for n, line in enumerate(lines) if _STRATEGY.match(line))
+    starts = (n for n, line in enumerate(lines) if STRATEGY.match(line))
     return [
         n for start in starts for n in range(start, block_end(lines, start)) if lines[n].strip()
     ]
@@ -82,17 +83,42 @@ def reading_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary)
     return found
 
 
-def with_lead_ins(lines: list[str], edits: Mapping[int, str], words: Vocabulary) -> dict[int, str]:
-    """The edits, but for stock lead-ins of lists in which the owner has an item."""
-    needed = {
-        number
-        for number, new in edits.items()
-        if not new
-        and _opens_a_list(lines[number])
-        and not words.has(lines[number], "order", "everything")
-        and any(_is_item(lines[n]) and n not in edits for n in _rows(lines, number + 1))
-    }
+def with_whole_lists(
+    lines: list[str], edits: Mapping[int, str], words: Vocabulary
+) -> dict[int, str]:
+    """The edits, but an owner's item keeps its lead-in, and an owner's lead-in its list."""
+    needed: set[int] = set()
+    for number in (n for n, line in enumerate(lines) if _opens_a_list(line)):
+        rows = _rows(lines, number + 1)
+        if edits.get(number) == "" and any(_is_item(lines[n]) and n not in edits for n in rows):
+            needed.add(number)
+        elif number not in edits and all(edits.get(n) == "" for n in rows):
+            needed.update(rows)
+    needed = {n for n in needed if not words.has(lines[n], "order", "everything")}
     return {number: new for number, new in edits.items() if number not in needed}
+
+
+def renumbered(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
+    """The items of numbered lists that must count down, because one above them leaves."""
+    found = {}
+    gaps: dict[int, int] = {}  # By indentation.
+    for index, line in enumerate(lines):
+        if item := _NUMBERED.match(line):
+            depth = len(item[1])
+            gaps[depth] = 0 if item[2] == "1" else gaps.get(depth, 0)
+            if (new := edits.get(index, line)) == "":
+                gaps[depth] += 1
+            elif gaps[depth] and new.startswith(item[0]):
+                found[index] = f"{item[1]}{int(item[2]) - gaps[depth]}{new[item.end() :]}"
+        elif line.strip() and not indent(line):
+            gaps.clear()
+    return found
+
+
+def is_diagram(source: str) -> bool:
+    """Whether a fence draws the old bank's files, as a chart or a tree."""
+    is_drawn = "-->" in source or "├" in source
+    return is_drawn and core_names(source) > _MOST_OF_A_BANK and source.count("\n") < 25
 
 
 def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> list[int]:

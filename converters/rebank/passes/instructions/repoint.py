@@ -14,7 +14,7 @@ from rebank.edits import map_documents, rewritten
 from rebank.formats import cline, v3, wording
 from rebank.model import Bank, Document, Role
 from rebank.passes.instructions.held import held_lines
-from rebank.passes.instructions.prompt_shapes import letters
+from rebank.passes.instructions.prompt_shapes import block_end, letters
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
 from rebank.text.paths import is_markdown
@@ -107,7 +107,8 @@ def repoint_rule_files(bank: Bank, context: Context) -> Bank:
         if document.role is not Role.INSTRUCTIONS or not paths.may_be_in(document.text):
             return [document]
         repoint = partial(paths.in_line, package=_package(document.path, bank.folder))
-        held, lines = held_lines(document), split_lines(document.text)
+        lines = split_lines(document.text)
+        held = held_lines(document) | _in_code(document.text)
         new = [line if n in held else repoint(line) for n, line in enumerate(lines, 1)]
         removed = "".join(x.rstrip("\n") + "\n" for x, y in zip(lines, new, strict=True) if x != y)
         for run in _runs([n for n, line in enumerate(lines) if new[n] != line], lines):
@@ -115,7 +116,8 @@ def repoint_rule_files(bank: Bank, context: Context) -> Bank:
             seen: set[str] = set()
             for number in run:
                 said = without_marker(new[number])
-                is_bare = letters(_NEW_PATH.sub("", said)) < 4
+                seen = seen if new[number - 1] != lines[number - 1] else set()
+                is_bare = letters(_NEW_PATH.sub("", said)) < 4 and not _is_label(lines, number)
                 # To import a bank file is to order that it always be read.
                 if is_bare and (said in seen or said.startswith("@")):
                     new[number] = ""
@@ -136,8 +138,9 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
         if not (is_live or document.role is Role.REFERENCE) or not paths.may_be_in(text):
             return [document]
         kept, removed = [], []
-        for line, is_code in _with_code_marked(text):
-            is_fixed = is_code or line.startswith(wording.MOVED_OUT) or "](docs/" in line
+        code = _in_code(text)
+        for number, line in enumerate(split_lines(text), 1):
+            is_fixed = number in code or line.startswith(wording.MOVED_OUT) or "](docs/" in line
             new = line if is_fixed else paths.in_line(line, names=is_live)
             kept.append(new)
             removed += [line.rstrip("\n") + "\n"] if new != line else []
@@ -148,13 +151,20 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
     return map_documents(bank, change) if context.moves else bank
 
 
-def _with_code_marked(text: str) -> Iterator[tuple[str, bool]]:
-    done = 0
+def _in_code(text: str) -> set[int]:
+    """The numbers of the fenced lines. Only its owner knows what a script does with a path."""
+    numbers: set[int] = set()
+    line, done = 1, 0
     for fence in find_fences(text):
-        yield from ((line, False) for line in split_lines(text[done : fence.start]))
-        yield text[fence.start : fence.end], True
-        done = fence.end
-    yield from ((line, False) for line in split_lines(text[done:]))
+        first = line + text.count("\n", done, fence.start)
+        line, done = first + text.count("\n", fence.start, fence.end), fence.end
+        numbers.update(range(first, line))
+    return numbers
+
+
+def _is_label(lines: list[str], number: int) -> bool:
+    """Whether a line is counted, or heads others, so that it cannot simply go."""
+    return lines[number].lstrip()[:1].isdigit() or block_end(lines, number) > number + 1
 
 
 def _runs(numbers: list[int], lines: list[str]) -> Iterator[list[int]]:

@@ -18,6 +18,8 @@ from rebank.text.stock import is_stock, stock
 
 _NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
 _TOP_LINES = 12
+_RAGGED = "Stock text left from around lines that may be yours. Check that they still read well."
+REMAINS = "prompt-remains"
 ORDER_REMOVED = "order-removed"
 LINE_REMOVED = "line-removed"
 
@@ -51,9 +53,11 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
         rules = rules_for(document)
         if rules is None:
             return [document]
-        text, removed, unknown = strip_stock(document.root, rules)
+        text, removed, unknown, is_ragged = strip_stock(document.root, rules)
         if document.role is Role.INSTRUCTIONS:
             notes.extend(_removal_note(document.path, removal) for removal in unknown)
+            if is_ragged and is_cline:
+                notes.append(Note(REMAINS, _RAGGED, document.path))
         if removed and document.role is Role.REFERENCE and not text.strip():
             text = wording.POINTER  # Links to the file go on working.
         return rewritten(document, text, removed) if removed else [document]

@@ -10,28 +10,32 @@ from typing import NamedTuple
 from rebank.model import Section
 from rebank.passes.instructions.prompt_shapes import (
     FILE_NAME,
+    STRATEGY,
     block_end,
     core_names,
     file_list,
     indent,
+    is_diagram,
     letters,
     reading_lists,
+    renumbered,
     strategy_blocks,
     update_lists,
     with_debris,
-    with_lead_ins,
+    with_whole_lists,
 )
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
 from rebank.text.outline import front_matter
 from rebank.text.sentences import MARKER, RULE, sentences, wrapped_runs
 from rebank.text.stock import fingerprint, is_stock
-from rebank.text.words import Vocabulary
+from rebank.text.words import Vocabulary, fold
 
 _ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
 _BLANK = re.compile(r"\[[^\]]{4,}\]\s*$")
 _CLAUSE = re.compile(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
 _DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
+_NEAR = 32  # Characters.
 _PROOFS = 3  # Stock lines that make a file a copy of a prompt.
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
 
@@ -67,6 +71,7 @@ class Stripped(NamedTuple):
     text: str
     removed: str
     unknown: tuple[Removal, ...] = ()
+    is_ragged: bool = False  # A section lost most of its lines, and kept some.
 
 
 def strip_stock(root: Section, rules: StockRules) -> Stripped:
@@ -78,7 +83,7 @@ def strip_stock(root: Section, rules: StockRules) -> Stripped:
     text = stripper.strip(root, keeps_title)[0]
     removed = "".join(line.rstrip("\n") + "\n" for line in stripper.removed)
     text = text.strip("\n") + "\n" if removed and text.strip() else text
-    return Stripped(text, removed, tuple(sorted(stripper.unknown)))
+    return Stripped(text, removed, tuple(sorted(stripper.unknown)), stripper.is_ragged)
 
 
 def may_hold_order(text: str) -> bool:
@@ -94,7 +99,7 @@ def is_order(sentence: str, rules: StockRules) -> bool:
     names = ("bank", "the_bank") if rules.is_on_bank else ("bank",)
     if not rules.paraphrases or not (words.has(sentence, *names) or ".ai/" in sentence):
         return False
-    if not (words.has(sentence, "read_or_update") and words.has(sentence, "everything")):
+    if not (words.has(sentence, "read_or_update") and _means_all_of_it(sentence, names, words)):
         return False
     if any(words.has(x, "chore") and not words.has(x, "bank") for x in _CLAUSE.split(sentence)):
         return False  # It also asks for something else, so it stays and is reported.
@@ -102,11 +107,23 @@ def is_order(sentence: str, rules: StockRules) -> bool:
     return not words.has(sentence, "negation") and len(FILE_NAME.findall(sentence)) not in (1, 2)
 
 
+def _means_all_of_it(sentence: str, names: tuple[str, ...], words: Vocabulary) -> bool:
+    """In "record all API changes in the memory bank", "all" is not about the bank."""
+    banks, folded = words.hits(sentence, *names), fold(sentence)
+    return any(
+        " " in folded[hit.start : hit.end]
+        or not banks
+        or any(max(hit.start - bank.end, bank.start - hit.end) <= _NEAR for bank in banks)
+        for hit in words.hits(sentence, "everything")
+    )
+
+
 class _Stripper:
     def __init__(self, root: Section, rules: StockRules) -> None:
         self._rules = rules
         self.removed: list[str] = []
         self.unknown: list[Removal] = []
+        self.is_ragged = False
         self._stock: set[int] = set()  # By line number in the file, as are the orders.
         self._orders: dict[int, str] = {}
         self._is_copy = rules.paraphrases and _is_copied_prompt(root.source, rules)
@@ -127,6 +144,7 @@ class _Stripper:
         position = len(self.removed)
         text = self._edited(lines, edits, section.text_line) if edits else section.text
         has_lost = text != section.text
+        self.is_ragged |= 0 < 2 * letters(text) < letters(section.text) and bool(section.level)
         children = [
             self.strip(child, keeps_title and not section.level) for child in section.children
         ]
@@ -178,7 +196,8 @@ class _Stripper:
                 edits[n] = rest
         if rules.paraphrases:
             strategy = strategy_blocks(lines)
-            self._stock.update(top + n for n in strategy)
+            self._stock.update(top + n for n in strategy if not STRATEGY.match(lines[n]))
+            self._orders |= {top + n: f"the block {lines[n].strip()}" for n in strategy}
             orders = reading_lists(lines, edits, rules.words)
             self._orders |= {top + n: lines[n] for n in orders}
             blocks = file_list(lines, stock, rules.words) if self._is_copy else []
@@ -233,14 +252,14 @@ class _Stripper:
         """A fence leaves whole or keeps its markers. Returns the lines of those that leave."""
         leaving: list[int] = []
         first = done = 0
-        for fence in find_fences(text):
+        for fence in find_fences(text.replace("\\```", " ```")):  # Pasted prompts have those.
             first += text.count("\n", done, fence.start)
             done = fence.start
             source = text[fence.start : fence.end]
             span = range(first, first + len(split_lines(source)))
             inside = [n for n in span[1:-1] if letters(lines[n])]
             hits = sum(n in stock or n in edits for n in inside)
-            is_map = self._is_copy and core_names(source) >= 4
+            is_map = self._is_copy and is_diagram(source)
             is_sure = any(n in edits for n in inside) or hits == len(inside) > 0
             if is_map or (is_sure and hits >= 0.6 * len(inside)):
                 edits.update(dict.fromkeys(span, ""))
@@ -255,11 +274,16 @@ class _Stripper:
         held = self._rules.held
         edits = with_debris(lines, {n: new for n, new in edits.items() if top + n not in held})
         edits = {n: new for n, new in edits.items() if top + n not in held}
-        edits = with_lead_ins(lines, edits, self._rules.words) if self._rules.paraphrases else edits
+        edits = (
+            with_whole_lists(lines, edits, self._rules.words) if self._rules.paraphrases else edits
+        )
         for number in [n for n in edits if core_names(lines[n]) == 1 and letters(lines[n]) < 80]:
             below = range(number + 1, block_end(lines, number))
             if any(lines[n].strip() and n not in edits for n in below):
                 del edits[number]  # It says which file the owner's lines below it are about.
+        numbers = {n: new for n, new in renumbered(lines, edits).items() if top + n not in held}
+        self._stock.update(top + n for n in numbers.keys() - edits.keys())
+        edits |= numbers
         kept: list[str] = []
         orphans_end = shift = 0
         for number, line in enumerate(lines):
