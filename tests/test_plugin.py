@@ -10,7 +10,7 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
-from helpers import ROOT, rebank, write_tree
+from helpers import ROOT, needs_sh, rebank, write_tree
 from hook_helpers import DECISION, context, edit, healthy_bank, start, write
 from rebank import __version__
 from rebank.formats import v3
@@ -37,6 +37,7 @@ def run_hook(tmp_path, event, program):
     return context(result.stdout, event)
 
 
+@needs_sh
 @pytest.mark.parametrize("program", [WORKING, None, "echo Traceback >&2; exit 2"])
 def test_the_hooks_speak_only_when_rebank_works(tmp_path, program):
     bank = healthy_bank(tmp_path / "내 shop")
@@ -48,16 +49,36 @@ def test_the_hooks_speak_only_when_rebank_works(tmp_path, program):
         assert changed == started == ""
 
 
-@pytest.mark.parametrize(("name", "allowed"), [("app.py", ()), ("README.md", ("layouts",))])
-def test_an_edit_of_another_file_imports_little(tmp_path, name, allowed):
-    code = "import sys, rebank.cli; rebank.cli.main(standalone_mode=False); print(*sys.modules)"
+@pytest.mark.parametrize("hook", ["pre-edit", "post-edit"])
+@pytest.mark.parametrize("name", ["app.py", "README.md"])
+def test_an_edit_of_another_file_imports_little(tmp_path, name, hook):
+    code = "import sys; from rebank.__main__ import main; main(); print(*sys.modules)"
     data = json.dumps(write(tmp_path, name, "text\n"))
-    command = [sys.executable, "-c", code, "hook", "post-edit"]
+    command = [sys.executable, "-c", code, "hook", hook]
     modules = subprocess.run(command, input=data, text=True, capture_output=True).stdout.split()
     assert "rebank.operations.hooks" in modules
-    parts = {"layouts", "store", "readers", "passes", "checks", "verify"}.difference(allowed)
-    heavy = {"markdown_it", "ruamel", "rich", "dateutil", *(f"rebank.{part}" for part in parts)}
+    parts = {"cli", "formats", "store", "model"}
+    heavy = {
+        "click",
+        "markdown_it",
+        "ruamel",
+        "rich",
+        "dateutil",
+        *(f"rebank.{part}" for part in parts),
+    }
     assert heavy.isdisjoint(modules)
+
+
+@needs_sh
+def test_the_guard_works_through_the_plugins_command_lines(tmp_path):
+    notes = "".join(f"- Pier {n} is open.\n" for n in range(9))
+    bank = write_tree(healthy_bank(tmp_path / "shop"), {v3.ROADMAP: notes})
+    before = start(bank) | {"hook_event_name": "PreToolUse", "tool_name": "Write"}
+    before["tool_input"] = {"file_path": str(bank / v3.ROADMAP), "content": "# Roadmap\n"}
+    assert run_hook(tmp_path, before, WORKING) == ""
+    after = write(bank, v3.ROADMAP, "# Roadmap\n")
+    del after["tool_response"]["originalFile"]
+    assert "dropped 9 line(s)" in run_hook(tmp_path, after, WORKING)
 
 
 def test_the_marketplace_leads_to_this_version_of_the_plugin():

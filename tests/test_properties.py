@@ -120,3 +120,15 @@ def test_any_deleted_line_is_caught(bank, data):
         damaged = after | {path: "\n".join(x for x in lines if mark not in x).encode()}
         missing = conservation.missing_lines(bank.files, damaged, bank.encoding)
         assert any(mark in line.text for line in missing)
+
+
+@given(banks(), st.data())
+def test_any_plan_passes_the_check(bank, data):
+    options = {"date": TODAY, "encoding": bank.encoding}
+    review = plan_migration(bank.files, moves={}, **options).review
+    assume(review.items)
+    ids, places = [item.id for item in review.items], list(review.places)
+    moves = data.draw(st.dictionaries(st.sampled_from(ids), st.sampled_from(places), min_size=1))
+    after = carried_out(plan_migration(bank.files, moves=moves, **options), bank.files)
+    assert conservation.missing_lines(bank.files, after, bank.encoding) == []
+    assert_moved(bank, after)

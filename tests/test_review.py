@@ -1,0 +1,135 @@
+"""A reviewer's choices: in a plan file, from a command, at the terminal, and afterwards."""
+
+import json
+import shutil
+
+import click
+import pytest
+from ruamel.yaml import YAML
+
+import rebank as library
+from helpers import ROOT, TODAY, python_command, read_tree, rebank, validated, write_tree
+from rebank.cli.review_screen import review_at_terminal
+
+ACTIVE = ".ai/active-context.md"
+OLD = "".join(f"- Fixed typo number {n}.\n" for n in range(120))
+BANK = {
+    "memory-bank/projectbrief.md": "# Brief\n\nA ticket shop for ferries.\n",
+    "memory-bank/activeContext.md": (
+        "# Active Context\n\n## Current Focus\n\n- Refund flow.\n- 좌석 배치도.\n\n"
+        f"## Recent Changes\n\n{OLD}"
+    ),
+}
+FOCUS, TYPO = "a5", "a59"  # The ids of "Refund flow." and of typo number 49.
+
+
+def text(root, path=ACTIVE):
+    return (root / path).read_text("utf-8")
+
+
+def answering(tmp_path, answer):
+    return python_command(tmp_path, f"import sys; sys.stdin.read(); print({answer!r})")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return write_tree(tmp_path / "shop", BANK)
+
+
+@pytest.mark.parametrize("name", ["plan.json", "plan.yaml"])
+def test_a_plan_changes_nothing_until_it_is_applied(project, tmp_path, name):
+    before, path = read_tree(project), tmp_path / name
+    assert rebank("migrate", project, "--compact", "--plan", path).exit_code == 0
+    assert read_tree(project) == before
+    plan = validated(json.dumps(YAML(typ="safe").load(path)), "review-plan")
+    items = {item["id"]: item for item in plan["items"]}
+    assert (items[TYPO]["lines"], items[TYPO]["proposed"]) == ([59, 59], "archive")
+    items[TYPO]["to"], items[FOCUS]["to"] = "active", "roadmap"
+    path.write_text(json.dumps(plan), "utf-8")
+    assert rebank("migrate", project, "--apply", path, "--yes").exit_code == 0
+    assert "## Recent Changes\n\n- Fixed typo number 49.\n" in text(project)
+    assert "Refund flow" in text(project, ".ai/roadmap.md") and "Refund" not in text(project)
+    library.undo(project)
+    assert read_tree(project) == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda plan: plan["items"][0].update(to="bin"), "'bin' is not a place"),
+        (lambda plan: plan["items"][0].update(id="z9", to="active"), "'z9' is not the id"),
+        (lambda plan: plan["options"].update(ask="rm x"), "the option 'ask'"),
+        (lambda plan: plan["sources"].update(dict.fromkeys(BANK, "0")), "stale"),
+    ],
+)
+def test_a_faulty_plan_is_refused_by_name(project, tmp_path, damage, said):
+    before, path = read_tree(project), tmp_path / "plan.json"
+    rebank("migrate", project, "--compact", "--plan", path)
+    damage(plan := json.loads(path.read_bytes()))
+    path.write_text(json.dumps(plan), "utf-8")
+    result = rebank("migrate", project, "--apply", path, "--yes")
+    assert (result.exit_code, read_tree(project)) == (1, before) and said in result.stderr
+
+
+def test_a_stored_plan_of_version_1_applies(tmp_path):
+    stored = ROOT / "fixtures/review-plan-v1"
+    shutil.copytree(stored / "project", tmp_path, dirs_exist_ok=True)
+    assert rebank("migrate", tmp_path, "--apply", stored / "plan.json", "--yes").exit_code == 0
+    assert "Fixed typo number 49." in text(tmp_path)
+
+
+def test_what_a_reviewer_keeps_and_cannot_fit_goes_to_the_roadmap():
+    plan = library.plan_migration(BANK, moves={"a10-a129": "active"}, date=TODAY)
+    active, roadmap = plan.writes[ACTIVE].decode(), plan.writes[".ai/roadmap.md"].decode()
+    assert active.count("\n") < 80 and "number 0." in active and "number 119." in roadmap
+    assert any(note.path == ".ai/roadmap.md" or "room" in note.message for note in plan.notes)
+
+
+def test_a_command_answers_in_prose(project, tmp_path):
+    answer = 'Sure.\n```json\n{"moves": {"a59": "active"}}\n```'
+    result = rebank("migrate", project, "--ask", answering(tmp_path, answer), "--yes")
+    assert result.exit_code == 0 and "number 49." in text(project)
+
+
+@pytest.mark.parametrize(
+    "code", ["raise SystemExit(3)", "print('No idea.')", """print('{"moves": {"q1": "active"}}')"""]
+)
+def test_a_bad_answer_changes_nothing(project, tmp_path, code):
+    before = read_tree(project)
+    result = rebank("migrate", project, "--ask", python_command(tmp_path, code), "--yes")
+    assert (result.exit_code, read_tree(project)) == (1, before)
+    assert "Nothing was changed" in result.stderr
+
+
+def test_the_prompt_holds_no_credential_and_comes_in_parts(monkeypatch):
+    secret = "ghp_" + "a1B2c3D4e5F6" * 3
+    files = BANK | {"memory-bank/activeContext.md": f"# Now\n\n- Token {secret}\n- ````\n{OLD}"}
+    monkeypatch.setenv("REBANK_ASK_SIZE", "2000")
+    prompts = []
+    library.plan_migration(files, ask=lambda prompt: prompts.append(prompt) or '{"moves": {}}')
+    assert len(prompts) > 1 and "number 119." in prompts[-1]
+    assert secret not in "".join(prompts) and "`````text" in prompts[0]
+
+
+def test_a_moved_block_comes_back_with_its_heading_and_stays(project):
+    rebank("migrate", project, "--compact", "--yes", "--date", TODAY)
+    archive = f".ai/archive/active-context-{TODAY}.md"
+    line = text(project, archive).split("\n").index("- Fixed typo number 49.") + 1
+    moved = rebank("move", f"{archive}:{line}", "--to", "active", "-C", project, "--yes")
+    assert moved.exit_code == 0 and "number 49." not in text(project, archive)
+    write_tree(project, {ACTIVE: text(project) + "\n## Done\n\n" + OLD.replace("typo", "bug")})
+    assert rebank("compact", project, "--yes").exit_code == 0
+    assert "## Recent Changes" in text(project) and "typo number 49." in text(project)
+    assert "bug number 49." not in text(project)
+
+
+@pytest.mark.parametrize(("last", "is_kept"), [("\r", True), ("q", False)])
+def test_the_terminal_moves_an_item_with_a_key(monkeypatch, capsys, last, is_kept):
+    keys = iter(["j", "k", "u", last])
+    monkeypatch.setattr(click, "getchar", lambda: next(keys))
+    first = library.plan_migration(BANK, compact=True)
+    plan = review_at_terminal(first, lambda moves: library.plan_migration(BANK, moves=moves))
+    chosen = [item for item in plan.review.items if item.to]
+    assert [item.to for item in chosen] == (["rules"] if is_kept else [])
+    assert all(item.text in plan.writes[".ai/rules.md"].decode() for item in chosen)
+    assert "Stays active" in capsys.readouterr().err
