@@ -10,7 +10,7 @@ WORKSPACE = {
     "memory/2026-05-30.md": "# 2026-05-30\n\n- 부두 크레인을 수리했다.\n- 码头的起重机坏了。\n",
     "MEMORY.md": (
         "# Memory\n\n- The backup job runs nightly at 02:00 on the staging host.\n"
-        "- Backups on the staging host run nightly, at 03:00.\n- Fares are rounded half up.\n"
+        "- Fares are rounded half up.\n- Staging host backups now run nightly, at 03:00.\n"
     ),
 }
 
@@ -21,7 +21,8 @@ def home(tmp_path):
 
 
 def ids(home):
-    return [e["id"] for e in validated(rebank("list", home, "--json").stdout, "entries")["entries"]]
+    listed = validated(rebank("list", "-C", home, "--json").stdout, "entries")
+    return [entry["id"] for entry in listed["entries"]]
 
 
 def memory(home):
@@ -29,7 +30,7 @@ def memory(home):
 
 
 def test_merged_and_forgotten_entries_can_be_restored(home):
-    first, second, third = ids(home)
+    first, third, second = ids(home)
     assert rebank("merge", first, second, "--text", "Backups: 03:00.", "-C", home).exit_code == 0
     assert rebank("forget", third, "-C", home).exit_code == 0
     assert memory(home) == "# Memory\n\n- Backups: 03:00.\n"

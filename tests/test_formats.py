@@ -56,7 +56,7 @@ def test_a_round_trip_keeps_the_names_of_decisions(tmp_path, through):
     files = {".ai/rules.md": "# Rules\n", name: "# Store cents\n\nDate: 2026-01-05\n\nRounding.\n"}
     write_tree(tmp_path / "a", files)
     for source, to, target in (("a", through, "b"), ("b", "v3", "c")):
-        result = rebank("convert", tmp_path / source, tmp_path / target, "--to", to, "--yes")
+        result = rebank("convert", tmp_path / source, "--out", tmp_path / target, "--to", to)
         assert result.exit_code == 0, result.output
     assert read_tree(tmp_path / "c")[name].decode() == files[name]
 

@@ -11,7 +11,7 @@ from functools import partial
 from rebank.config import Config
 from rebank.context import Context
 from rebank.errors import InputError
-from rebank.formats import decision_file
+from rebank.formats import archive_folder, decision_file
 from rebank.formats.location import Location
 from rebank.formats.record import Format
 from rebank.formats.writing import write_in_place
@@ -116,7 +116,7 @@ def find(files: Files) -> Iterator[Location]:
         yield Location(_version(files, roles, has_folder), FOLDER, roles)
     for path in files.paths:
         if path.lower() == "story.md" or (path.lower() == "docs/story.md" and _is_log(files, path)):
-            yield lone_story(path)
+            yield lone_story(path, files.paths)
 
 
 def _is_log(files: Files, path: str) -> bool:
@@ -127,9 +127,12 @@ def _is_log(files: Files, path: str) -> bool:
         return False
 
 
-def lone_story(path: str) -> Location:
-    """A bank that is one log of decisions."""
-    return Location("story", posixpath.dirname(path), {path: Role.STORY})
+def lone_story(path: str, paths: Collection[str] = ()) -> Location:
+    """A bank that is one log of decisions, with those of `paths` that were archived from it."""
+    folder = posixpath.dirname(path)
+    archive = archive_folder.folder_of(folder)
+    archived = (other for other in paths if archive_folder.holds_entries(other, archive))
+    return Location("story", folder, {path: Role.STORY} | dict.fromkeys(archived, Role.ARCHIVE))
 
 
 def _version(files: Files, roles: dict[str, Role], has_folder: bool) -> str:

@@ -16,7 +16,7 @@ from rebank.passes.openclaw.index import index_lessons
 from rebank.passes.remember import clean_text, clean_topic
 from rebank.text.outline import make_document, with_text
 from rebank.text.paths import FreeNames
-from rebank.text.sentences import MARKER
+from rebank.text.sentences import is_item
 from rebank.text.slugs import slugify
 
 
@@ -56,8 +56,8 @@ def _added(opened: Opened, path: str, role: Role, title: str, text: str) -> Bank
         raise InputError(f"{path}: a link, or unreadable. Nothing was written.")
     twins = (d for d in opened.bank.documents if d.path.casefold() == path.casefold())
     old = next(twins, None) or make_document(path, role, f"# {title}\n")
-    item = text if MARKER.match(text) else "- " + textwrap.indent(text, "  ").lstrip()
+    item = text if is_item(text) else "- " + textwrap.indent(text, "  ").lstrip()
     before = old.text if old.text.endswith("\n") or not old.text else old.text + "\n"
     last = before[:-1].rpartition("\n")[2]
-    gap = "\n" if last.strip() and not MARKER.match(last) else ""
+    gap = "\n" if last.strip() and not is_item(last) else ""
     return with_document(opened.bank, with_text(old, f"{before}{gap}{item}\n"))

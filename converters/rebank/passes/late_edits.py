@@ -59,7 +59,12 @@ class _Edits:
                 for spot in found:
                     anchor = spot if spot and spot[0] == target else None
                 continue
-            new = [x for x in theirs[first:last] if not self._tick(x, target)]
+            new: list[str] = []
+            for line in theirs[first:last]:
+                if not (ticked := self._tick(line, target)):
+                    new.append(line)
+                elif not new:
+                    anchor = ticked
             removed = (self._spot(k, target, anchor) for k in base[start:end] if k and left[k])
             spots = [spot for spot in removed if spot and spot not in self._replaced]
             self._replaced |= {spot: [] for spot in spots}
@@ -82,15 +87,16 @@ class _Edits:
         same = [s for s in spots if line_key(self._lines[s[0]][s[1]]) == key]
         return min(same, key=lambda s: (s[0] != target, s <= (after or ("", 0)), s), default=None)
 
-    def _tick(self, line: str, target: str) -> bool:
+    def _tick(self, line: str, target: str) -> Spot | None:
         """Put a line in the place of the one that differs from it only in its checkbox."""
         key = line_key(line)
         twins = self._spots.get(_unticked(line), []) if _CHECKBOX.search(key) else []
         free = [spot for spot in twins if spot not in self._replaced]
         if not free or self._held[key]:
-            return False
-        self._replaced[min(free, key=lambda spot: spot[0] != target)] = [line]
-        return True
+            return None
+        spot = min(free, key=lambda spot: spot[0] != target)
+        self._replaced[spot] = [line]
+        return spot
 
     def _place(self, new: list[str], spots: list[Spot], anchor: Spot | None, level: int) -> None:
         if not (spot := spots[0] if spots else anchor):

@@ -26,7 +26,7 @@ from rebank.text.likeness import statements
 from rebank.text.outline import front_matter, make_document, outline
 from rebank.text.paths import FreeNames
 from rebank.text.secrets import find_secrets
-from rebank.text.sentences import MARKER, sentences, split_label, without_marker
+from rebank.text.sentences import MARKER, is_item, sentences, split_label, without_marker
 from rebank.text.slugs import slugify
 from rebank.text.words import vocabulary
 
@@ -108,7 +108,7 @@ def replacing_step(bank: Bank, context: Context, entry: Entry, topic: str, text:
         new = f"{entry.heading}{text}\n" if is_tight else join_blocks(entry.heading, text)
     else:
         lead = _lead(entry) or _marker(entry) + _label(topic) if topic else _marker(entry)
-        new = _labelled(lead, text) if topic or not MARKER.match(text) else text + "\n"
+        new = _labelled(lead, text) if topic or not is_item(text) else text + "\n"
         if topic and (others := _other_facts(entry)):
             marker = "" if others[0] == "\n" else "\n" + _marker(entry)
             new = new.rstrip("\n") + marker + others + "\n"
@@ -121,12 +121,8 @@ def extended(bank: Bank, context: Context, entry: Entry, text: str) -> Bank:
     stamp = sectioned.PI_STAMP.search(entry.text)
     old = sectioned.PI_STAMP.sub("", entry.text).rstrip()
     if entry.shape in (Shape.TOPIC, Shape.SECTION):
-        item = MARKER.match(old.rpartition("\n")[2])
-        new = (
-            f"{old}\n{_labelled('- ', text)}"
-            if item and not MARKER.match(text)
-            else join_blocks(old, text)
-        )
+        is_list = is_item(old.rpartition("\n")[2]) and not is_item(text)
+        new = f"{old}\n{_labelled('- ', text)}" if is_list else join_blocks(old, text)
     else:
         new = f"{old}\n{textwrap.indent(text, ' ' * len(_marker(entry)))}\n"
     new = _stamped(new, context, entry.text) if stamp else new

@@ -26,6 +26,11 @@ def without_marker(line: str) -> str:
     return line[marker.end() if marker else 0 :].strip()
 
 
+def is_item(line: str) -> bool:
+    """Whether a line opens with a list marker, or is quoted."""
+    return without_marker(line) != line.strip()
+
+
 def has_letters(text: str) -> bool:
     """Whether a text has a letter of any script."""
     return any(map(str.isalpha, text))

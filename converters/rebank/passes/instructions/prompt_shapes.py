@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise, takewhile
 
 from rebank.formats import cline
 from rebank.text.outline import front_matter
-from rebank.text.sentences import RULE, without_marker
+from rebank.text.sentences import RULE, is_item, without_marker
 from rebank.text.words import Vocabulary
 
 FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
@@ -59,7 +59,7 @@ def update_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) 
     found: list[int] = []
     for start, line in enumerate(lines):
         if _is_lead_in(line, words):
-            items = takewhile(lambda n: _is_item(lines[n]), range(start + 1, len(lines)))
+            items = takewhile(lambda n: is_item(lines[n]), range(start + 1, len(lines)))
             block = [start, *items]
             found += block if any(n in edits for n in block) else []
     return found
@@ -77,7 +77,7 @@ def reading_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary)
         end = start + 1
         while end < len(lines) and _lists_files(lines[end], edits.get(start) == "", words):
             end += 1
-        goes_on = end < len(lines) and lines[end - 1].strip() and _is_item(lines[end])
+        goes_on = end < len(lines) and lines[end - 1].strip() and is_item(lines[end])
         if core_names("".join(lines[start + 1 : end])) >= _MOST_OF_A_BANK and not goes_on:
             found += [n for n in range(start, end) if lines[n].strip()]
     return found
@@ -86,14 +86,21 @@ def reading_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary)
 def with_whole_lists(
     lines: list[str], edits: Mapping[int, str], words: Vocabulary
 ) -> dict[int, str]:
-    """The edits, but an owner's item keeps its lead-in, and an owner's lead-in its list."""
+    """The edits, but a list that its owner added to or leads into keeps its other items."""
     needed: set[int] = set()
     for number in (n for n, line in enumerate(lines) if _opens_a_list(line)):
         rows = _rows(lines, number + 1)
-        if edits.get(number) == "" and any(_is_item(lines[n]) and n not in edits for n in rows):
+        if edits.get(number) == "" and any(is_item(lines[n]) and n not in edits for n in rows):
             needed.add(number)
         elif number not in edits and all(edits.get(n) == "" for n in rows):
             needed.update(rows)
+    for rows in _lists(lines):
+        leaving = [n for n in rows if edits.get(n) == ""]
+        is_owners = any(n not in edits and indent(lines[n]) == indent(lines[rows[0]]) for n in rows)
+        if is_owners and not any(
+            core_names(lines[n]) or words.has(lines[n], "bank") for n in leaving
+        ):
+            needed.update(leaving)
     needed = {n for n in needed if not words.has(lines[n], "order", "everything")}
     return {number: new for number, new in edits.items() if number not in needed}
 
@@ -115,10 +122,14 @@ def renumbered(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
     return found
 
 
+def is_drawing(source: str) -> bool:
+    """Whether a fence holds a chart or a tree, which no longer reads with a line missing."""
+    return "-->" in source or "├" in source
+
+
 def is_diagram(source: str) -> bool:
     """Whether a fence draws the old bank's files, as a chart or a tree."""
-    is_drawn = "-->" in source or "├" in source
-    return is_drawn and core_names(source) > _MOST_OF_A_BANK and source.count("\n") < 25
+    return is_drawing(source) and core_names(source) > _MOST_OF_A_BANK and source.count("\n") < 25
 
 
 def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> list[int]:
@@ -167,11 +178,19 @@ def _rows(lines: list[str], start: int) -> list[int]:
 
     def goes_on(number: int) -> bool:
         line = lines[number]
-        is_row = _is_item(line) or line.lstrip().startswith("|")
+        is_row = is_item(line) or line.lstrip().startswith("|")
         return not line.strip() or indent(line) > depth or (is_row and indent(line) == depth)
 
     end = min(len(lines), start + _LONGEST_LIST)
     return [n for n in takewhile(goes_on, range(start, end)) if lines[n].strip()]
+
+
+def _lists(lines: list[str]) -> Iterator[list[int]]:
+    done = -1
+    for start, line in enumerate(lines):
+        if start > done and is_item(line) and (rows := _rows(lines, start)):
+            done = rows[-1]
+            yield rows
 
 
 def _opens_a_list(line: str) -> bool:
@@ -182,14 +201,10 @@ def _is_lead_in(line: str, words: Vocabulary) -> bool:
     return _opens_a_list(line) and words.has(line, "bank") and words.has(line, "read_or_update")
 
 
-def _is_item(line: str) -> bool:
-    return without_marker(line) != line.strip()
-
-
 def _lists_files(line: str, may_describe: bool, words: Vocabulary) -> bool:
     if not core_names(line):
         return not line.strip()
-    is_described = may_describe and _is_item(line) and not _sets_a_rule(line, words)
+    is_described = may_describe and is_item(line) and not _sets_a_rule(line, words)
     return letters(_PATH.sub("", line)) < (80 if is_described else 4)
 
 

@@ -22,7 +22,7 @@ from rebank.text.sentences import without_marker
 from rebank.text.slugs import anchor
 
 _PATH = re.compile(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
-_WIKI = re.compile(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|(?<=\bmem:)[\w/-]{1,200}")
+_WIKI = re.compile(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|\bmem:[\w/-]{1,200}")
 _NEW_PATH = re.compile(r"[`*@]*(?:\.\./)*\.ai/[\w./#-]*\w/?[`*]*")
 _FOLDER_WORD = re.compile(r"` (?:folder|director)")
 _BETWEEN = re.compile(r"\s*[,/、，+&]?\s*(?:and |or )?")
@@ -74,12 +74,12 @@ class _NewPaths:
             new = "../" * package.count("/") + new
         elif is_path and package:
             new = self._moved(path)
-        if new and parts and not match.string.startswith("#", match.end()):
+        if new and parts and not match.string.startswith(("#", '"'), match.end()):
             new += self._anchors.get(path, "")
         return match[0].replace(written, new, 1) if new else match[0]
 
     def _for_wiki(self, match: re.Match[str]) -> str:
-        stem = match[0].strip().removesuffix(".md")
+        stem = match[0].strip().removeprefix("mem:").removesuffix(".md")
         new = self._stems.get(stem.casefold(), "").removesuffix(".md")
         is_found_by_name = "/" not in stem and new.endswith("/" + stem)
         is_wiki = match.string[: match.start()].endswith("[[")

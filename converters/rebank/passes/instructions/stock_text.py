@@ -16,6 +16,7 @@ from rebank.passes.instructions.prompt_shapes import (
     file_list,
     indent,
     is_diagram,
+    is_drawing,
     letters,
     reading_lists,
     renumbered,
@@ -240,6 +241,8 @@ class _Stripper:
                 is_opener and rules.words.has(line, "amnesia") and rules.words.has(part, "bank")
             )
         ]
+        if "".join(kept).count('"') % 2 > line.count('"') % 2:
+            return line  # The cut would fall inside a quotation.
         lost = (p for p in parts if p not in kept and fingerprint(p) not in rules.known)
         self._orders[number] = "".join(lost)
         rest = "".join(kept).strip()
@@ -261,13 +264,18 @@ class _Stripper:
             hits = sum(n in stock or n in edits for n in inside)
             is_map = self._is_copy and is_diagram(source)
             is_sure = any(n in edits for n in inside) or hits == len(inside) > 0
-            if is_map or (is_sure and hits >= 0.6 * len(inside)):
+            least = (
+                len(inside) if self._rules.paraphrases and is_drawing(source) else 0.6 * len(inside)
+            )
+            if is_map or (is_sure and hits >= least):
                 edits.update(dict.fromkeys(span, ""))
                 leaving += span if hits else ()
             else:
                 stock.difference_update(span)
-                edits.pop(span[0], None)
-                edits.pop(span[-1], None)
+                for number in span:
+                    is_edge = number in (span[0], span[-1])
+                    if is_edge or (self._rules.paraphrases and is_drawing(source)):
+                        edits.pop(number, None)
         return leaving
 
     def _edited(self, lines: list[str], edits: dict[int, str], top: int) -> str:
