@@ -35,8 +35,7 @@ def test_merged_and_forgotten_entries_can_be_restored(home):
     assert rebank("forget", third, "-C", home).exit_code == 0
     assert memory(home) == "# Memory\n\n- Backups: 03:00.\n"
     assert "no entry has this id" in rebank("forget", third, "-C", home).stderr
-    (fares,) = (each for each in library.list_archived(home) if "Fares" in each.text)
-    library.restore(home, [fares.name])
+    library.restore(home, [library.list_archived(home)[-1].name])
     assert "- Fares are rounded half up.\n" in memory(home)
 
 

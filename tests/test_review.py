@@ -109,7 +109,7 @@ def test_the_prompt_holds_no_credential_and_comes_in_parts(monkeypatch):
     library.plan_migration(files, ask=lambda prompt: prompts.append(prompt) or '{"moves": {}}')
     assert len(prompts) > 1 and "number 119." in prompts[-1]
     assert secret not in "".join(prompts)
-    assert all(prompt.count("````text\n") == ("- ````" in prompt) for prompt in prompts)
+    assert all(prompt.count("\n```") == 2 for prompt in prompts)
 
 
 def test_a_moved_block_comes_back_with_its_heading_and_stays(project):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from rebank.context import Context
@@ -50,7 +51,7 @@ class _Edits:
         known = [key for key in keys if self._held[key]]
         if not bases and 2 * len(known) <= sum(map(bool, keys)):
             return  # Another bank, and no later state of the one that was imported.
-        base = _closest(keys, bases) if bases else [k for k in keys if not k or self._held[k]]
+        base = _closest(keys, bases) if bases else list(self._known(keys))
         left = Counter(base) - Counter(keys)
         anchor: Spot | None = None
         for kind, start, end, first, last in SequenceMatcher(None, base, keys, False).get_opcodes():
@@ -80,6 +81,14 @@ class _Edits:
             kept += self._replaced.get((path, index), [line]) + self._added.get((path, index), [])
             removed += [line + "\n"] if (path, index) in self._replaced else []
         return rewritten(document, "\n".join(kept).rstrip("\n") + "\n", "".join(removed))
+
+    def _known(self, keys: list[str]) -> Iterator[str]:
+        """Without git, the old state is what the bank holds. A new line's blank lines are new."""
+        is_known = True
+        for key in keys:
+            is_known = bool(self._held[key]) if key else is_known
+            if is_known:
+                yield key
 
     def _spot(self, key: str, target: str, after: Spot | None = None) -> Spot | None:
         """Where a line stands: at best in the target, and after the line before it."""
