@@ -36,7 +36,9 @@ what is being done now stays whole, even if some of its lines are ticked.
 3. Send to "archive" what only reports the past: finished work, lists of changes, older sessions, \
 and any focus or next steps that newer notes have overtaken. Do not fill spare room with these: a \
 short result is a good one. A dated entry about work that was completed is history, even the \
-newest. Open work that is not in hand goes to "roadmap", where that place exists.
+newest. Open work that is not in hand goes to "roadmap", where that place exists. So does a \
+problem, an investigation or a plan that is dated before the work in hand, unless the newest notes \
+still speak of it.
 4. Each item is shown as: id [proposed place] text. The proposal comes from simple rules, and is \
 often wrong. An item that you leave out keeps its proposed place. So name every item that must \
 stay active, and every item proposed as active that is history.
