@@ -62,7 +62,7 @@ if TYPE_CHECKING:
     from rebank.text.outline import make_document, with_text
     from rebank.text.tree import edit_blocks
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AgentLoad",
