@@ -94,7 +94,7 @@ def test_a_command_that_writes_is_allowed_only_its_dry_run(name):
     settings = YAML(typ="safe").load(head)
     assert settings["allowed-tools"] == f"Bash(rebank {name} --dry-run *)"
     assert settings["disable-model-invocation"] is True
-    assert f"1. Run `rebank {name} --dry-run" in body and "3. Ask " in body
+    assert f"1. Run `rebank {name} --dry-run" in body and "wait for the answer" in body
 
 
 @pytest.mark.parametrize("name", ["compact", "doctor", "init", "migrate", "tidy"])
