@@ -7,6 +7,11 @@ from collections.abc import Iterator
 
 from rebank.text.scan import lines_with, phrases, prose_lines_with, stems
 
+# Of Context Bank v1's contract. Any one of these is ordinary wording, and it takes two.
+V1_PHRASES = (
+    *("after every task", "do not skip this update", "do not ask permission. do not skip"),
+    *("every change matters", "no matter how small"),
+)
 _LONGEST_LINE = 4_000
 _CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。；])")
 _ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]) ")

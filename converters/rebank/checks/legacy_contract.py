@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rebank.agents import files as agents
+from rebank.agents.orders import V1_PHRASES
 from rebank.checks.findings import Finding, Severity
 from rebank.checks.subject import Subject
 from rebank.formats import v3, wording
 from rebank.model import Role
 from rebank.text.scan import lines_with
 
-# Any one of these is ordinary wording. It takes two, in a file about the bank.
-_PHRASES = (
-    *("after every task", "do not skip this update", "do not ask permission. do not skip"),
-    *("every change matters", "no matter how small"),
-)
 _BANNERS = ("mandatory ai agent instruction", "mandatory: memory management protocol")
 _HOOK = "context bank: update .ai/"
 _LATER_CONTRACTS = (wording.CONTRACT.split("\n")[2], "Do not touch every context file")
@@ -38,9 +34,9 @@ def _order_line(text: str, is_owned: bool) -> int | None:
             return number
     if not (is_owned or "Context Bank" in text or ".ai/" in text):
         return None
-    found = list(lines_with(text, _PHRASES))
+    found = list(lines_with(text, V1_PHRASES))
     if any(contract in text for contract in _LATER_CONTRACTS):
         # The rest of such a file is its owner's, and may be about tests or commits.
         found = [(number, line) for number, line in found if ".ai/" in line]
     said = "\n".join(line for _, line in found).lower()
-    return found[0][0] if sum(phrase in said for phrase in _PHRASES) > 1 else None
+    return found[0][0] if sum(phrase in said for phrase in V1_PHRASES) > 1 else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,13 +17,30 @@ from rebank import __version__
 from rebank.cli.output import echo
 from rebank.errors import RebankError
 
+_JOBS = {
+    "Make a bank small": ("migrate", "compact", "move", "convert", "init", "batch"),
+    "Read and write": ("search", "add", "remember", "log", "lesson"),
+    "Keep it tidy": ("tidy", "list", "merge", "forget", "restore"),
+    "Check and take back": ("doctor", "verify", "snapshot", "undo"),
+    "For agents and git": ("mcp", "hook"),
+}
+# On Windows, click expands `~`, variables and `*` in arguments. It must not touch a user's text.
+_TAKE_FOLDERS = ("batch", "compact", "doctor", "mcp", "migrate", "snapshot", "tidy", "undo")
+
 
 class _Commands(click.Group):
     """Imports a command only when it is used, because hooks pay for every import."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
-        return sorted(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")
+        return sorted(name for names in _JOBS.values() for name in names)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in _JOBS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(n.ljust(8), c.get_short_help_str(200)) for n, c in commands if c]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -34,6 +52,11 @@ class _Commands(click.Group):
         if args is None:  # A process of our own.
             if sys.getfilesystemencoding() == "ascii":  # It could name no Korean file.
                 os.execv(sys.executable, [sys.executable, "-Xutf8", "-m", "rebank", *sys.argv[1:]])
+            if sys.platform == "win32":  # Its pipes get a code page that holds no Korean.
+                for stream in (sys.stdout, sys.stderr):
+                    if isinstance(stream, io.TextIOWrapper):
+                        stream.reconfigure(encoding="utf-8", errors=stream.errors)
+            options["windows_expand_args"] = any(name in _TAKE_FOLDERS for name in sys.argv[1:2])
             gc.set_threshold(50_000)  # A run makes many objects and almost no garbage.
         return super().main(args, *more, **options)
 

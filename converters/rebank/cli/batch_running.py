@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _NAMED = 10
 Names = tuple[str, ...]
 
+_TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
+
 
 def run_many(
     command: str,
@@ -107,7 +109,7 @@ def _ask(command: str, roster: Roster, branch: str | None, is_input_used: bool) 
         if is_input_used and sys.stderr.isatty():  # The answer cannot come after the list.
             with suppress(OSError):
                 stack.callback(setattr, sys, "stdin", sys.stdin)
-                sys.stdin = stack.enter_context(open("/dev/tty", encoding="utf-8"))
+                sys.stdin = stack.enter_context(open(_TERMINAL, encoding="utf-8"))
         confirm(f"{command.capitalize()} {count(len(roster), 'project')}{where}?")
 
 

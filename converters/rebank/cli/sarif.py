@@ -21,7 +21,7 @@ def sarif_log(diagnoses: Sequence[Diagnosis]) -> Report:
     base = Path.cwd().resolve()
     if not all(Path(root).is_relative_to(base) for root in roots):
         base = Path(os.path.commonpath(roots))
-    rules = [{"id": code, "shortDescription": {"text": text}} for code, text in CODES.items()]
+    rules = [_rule(code, *texts) for code, texts in CODES.items()]
     run = {
         "tool": {"driver": {"name": "rebank", "version": __version__, "rules": rules}},
         "originalUriBaseIds": {"ROOT": {"uri": base.as_uri().rstrip("/") + "/"}},
@@ -33,6 +33,17 @@ def sarif_log(diagnoses: Sequence[Diagnosis]) -> Report:
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(code: str, meaning: str, fix: str) -> Report:
+    return {
+        "id": code,
+        "shortDescription": {"text": meaning},
+        "fullDescription": {"text": f"{meaning} {fix}"},
+        "help": {
+            "text": f"{fix} To switch the rule off, list {code} under disable in .rebank.yaml."
+        },
+    }
 
 
 def _result(finding: Finding, path: Path) -> Report:

@@ -44,7 +44,7 @@ def summary(diagnosis: Diagnosis) -> list[str]:
     for code in codes[:_KINDS_SHOWN]:
         first, *others = kinds[code]
         place = quoted(first.path) + (f", line {first.line}" if code == "credential" else "")
-        said = first.message if code in _ONLY_NUMBERS else CODES[code]
+        said = first.message if code in _ONLY_NUMBERS else CODES[code][0]
         lines.append(f"- {place}: {said}" + (f" ({len(others):,} more like it.)" if others else ""))
     if rest := codes[_KINDS_SHOWN:]:
         lines.append(f"- Also: {', '.join(rest)}.")

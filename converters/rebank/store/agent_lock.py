@@ -21,13 +21,15 @@ def agent_locks(root: str, paths: Iterable[str]) -> Iterator[None]:
         for path in sorted(paths):
             full = os.path.join(root, project.entry(path + ".lock"))
             is_new = not os.path.lexists(full)
+            if is_new and sys.platform == "win32":  # It can go only once nobody has it open.
+                stack.callback(lock.remove_if_unused, full)
             try:
                 descriptor = os.open(full, os.O_RDWR | os.O_CREAT | OPEN_FLAGS, 0o666)
                 stack.callback(os.close, descriptor)
                 _wait(descriptor, path)
             except OSError as error:
                 raise WriteError(f"{path}.lock: {error.strerror}. Nothing was changed.") from None
-            if is_new and sys.platform != "win32":  # Windows cannot remove an open file.
+            if is_new and sys.platform != "win32":
                 stack.callback(disk.remove, full)
         yield
 

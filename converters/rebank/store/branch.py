@@ -73,7 +73,7 @@ class Branch:
         note = {"files": digests, "message": message + "\n"}
         self.forget()
         disk.create(self._note + ".new", json.dumps(note).encode(), sync=True)
-        os.replace(self._note + ".new", self._note)
+        disk.replace(self._note + ".new", self._note)
 
     def forget(self) -> None:
         """Drop the note."""

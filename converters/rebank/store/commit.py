@@ -12,6 +12,7 @@ from rebank.store import disk, journal
 from rebank.store.journal import Change, Journal, Run
 from rebank.store.project import Folder, folders_above
 from rebank.store.transaction import Transaction, changed_meanwhile
+from rebank.store.windows import full_path
 
 
 def commit(plan: Plan, masks: Mapping[str, int]) -> list[Note]:
@@ -40,12 +41,12 @@ def reversal(run: Run) -> Journal:
     record, project = journal.load(run), Folder(run.root)
     try:
         found = {
-            change.path: disk.read(os.path.join(run.root, project.entry(change.path)))
+            change.path: disk.read(full_path(run.root, project.entry(change.path)))
             for change in record.changes
         }
     except OSError as error:
         raise InputError(f"{error.filename}: cannot be read: {error.strerror}.") from None
-    edited = [c.path for c in record.changes if found[c.path] not in (c.new, c.old)]
+    edited = [c.path for c in record.changes if not _is_unedited(found[c.path], c)]
     if edited:
         raise ConflictError(
             f"Nothing was undone, because these files were edited after `{record.command}` ran:\n"
@@ -53,7 +54,7 @@ def reversal(run: Run) -> Journal:
             + "Put them back as that run left them, then undo again."
         )
     changes = [
-        Change(c.path, c.new, c.old, *_modes_back(project, c), c.is_link)
+        Change(c.path, found[c.path], c.old, *_modes_back(project, c), c.is_link)
         for c in reversed(record.changes)
         if found[c.path] != c.old
     ]
@@ -61,6 +62,15 @@ def reversal(run: Run) -> Journal:
     needed = folders_above(change.path for change in changes)
     made |= {f: made.get(f) for f in needed if _absent(project, f)}
     return Journal("undo", tuple(changes), made, record.made_folders, undoes=run.number)
+
+
+def _is_unedited(found: bytes | None, change: Change) -> bool:
+    """With git's `autocrlf`, a checkout gives the same text other line ends."""
+    if found is None or change.new is None:
+        return found in (change.new, change.old)
+    return found == change.old or found.replace(b"\r\n", b"\n") == change.new.replace(
+        b"\r\n", b"\n"
+    )
 
 
 def _modes_back(project: Folder, change: Change) -> tuple[int | None, int | None]:
@@ -91,11 +101,16 @@ def _changes(project: Folder, plan: Plan, masks: Mapping[str, int]) -> list[Chan
             replaced.append(Change(real, plan.before[path], data, mode, mode & (mask or 0o777)))
         elif _absent(project, real):
             created.append(Change(real, None, data, None, mask and mask & 0o666))
+        elif twin := _other_spelling(project, real):
+            raise ConflictError(
+                f"{path}: on this system it is the same file as {twin}. Nothing was changed. "
+                "Rename that file, and run the command again."
+            )
         else:
             raise changed_meanwhile([path])
     for path in plan.deletes:
         entry = project.entry(path)
-        full = os.path.join(project.root, entry)
+        full = full_path(project.root, entry)
         is_link = os.path.islink(full)
         # Reading the file again would take a late edit for a part of what was moved.
         old = disk.read(full) if is_link else plan.before[path]
@@ -103,5 +118,12 @@ def _changes(project: Folder, plan: Plan, masks: Mapping[str, int]) -> list[Chan
     return created + replaced + deleted
 
 
+def _other_spelling(project: Folder, path: str) -> str | None:
+    folder, _, name = path.rpartition("/")
+    names = os.listdir(full_path(project.root, folder))
+    twins = (other for other in names if other.casefold() == name.casefold())
+    return None if name in names else next(twins, None)
+
+
 def _absent(project: Folder, path: str) -> bool:
-    return not os.path.lexists(os.path.join(project.root, path))
+    return not os.path.lexists(full_path(project.root, path))

@@ -24,7 +24,7 @@ def save_snapshot(root: str, files: Mapping[str, bytes]) -> None:
             os.makedirs(os.path.dirname(file := os.path.join(draft, path)), exist_ok=True)
             disk.create(file, data, mode=0o600, sync=True)
         shutil.rmtree(final := private_folder(root, "snapshot"))
-        os.replace(draft, final)
+        disk.replace(draft, final)
     except OSError as error:
         raise WriteError(f"{SNAPSHOT}: {error.strerror}. No snapshot was taken.") from None
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from rebank.store.project import OPEN_FLAGS
+from rebank.store.windows import IS_WINDOWS, patiently
 
 
 def read(path: str) -> bytes | None:
@@ -73,10 +74,17 @@ def sync_path(path: str) -> None:
             os.close(descriptor)
 
 
+def replace(source: str, target: str) -> None:
+    """Rename a file, over any that has the new name."""
+    patiently(lambda: os.replace(source, target))
+
+
 def remove(path: str) -> None:
     """Remove a file if it is there."""
     with suppress(FileNotFoundError, NotADirectoryError):
-        os.unlink(path)
+        if IS_WINDOWS and not os.lstat(path).st_mode & stat.S_IWRITE:
+            os.chmod(path, stat.S_IWRITE)  # There, a read-only file cannot be removed.
+        patiently(lambda: os.unlink(path))
 
 
 def remove_if_empty(folder: str) -> None:

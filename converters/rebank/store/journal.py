@@ -73,7 +73,7 @@ class Run(NamedTuple):
     def become(self, state: str) -> Run:
         """Move to another state, durably."""
         after = self._replace(state=state)
-        os.replace(self.file, after.file)
+        disk.replace(self.file, after.file)
         disk.sync_path(os.path.dirname(self.file))
         return after
 
@@ -124,7 +124,7 @@ def save(root: str, journal: Journal) -> Run:
     disk.remove(draft)
     try:
         disk.create(draft, json.dumps(header).encode() + b"\n", body, mode=0o600, sync=True)
-        os.replace(draft, run.file)
+        disk.replace(draft, run.file)
     finally:
         disk.remove(draft)
     for synced in (folder, os.path.dirname(folder), root):

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 
 from rebank.errors import ConflictError, WriteError
 from rebank.store.journal import private_folder
+from rebank.store.project import PRIVATE
 
 WAIT_SECONDS = 60.0
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)
 _held: ContextVar[frozenset[str]] = ContextVar("held", default=frozenset())
 
 
@@ -55,16 +58,34 @@ def _lock_folder(root: str, stack: ExitStack) -> bool:
 
 
 def _lock_file(root: str, stack: ExitStack) -> None:
-    from filelock import FileLock, Timeout
+    from filelock import FileLock, SoftFileLock, Timeout
 
     try:
-        path = os.path.join(private_folder(root), "lock")
-        stack.enter_context(FileLock(path, timeout=WAIT_SECONDS))
-    except Timeout:
-        raise _busy(root) from None
+        if sys.platform == "win32":  # Not in `.rebank/`, which a refused run must not leave behind.
+            stack.callback(remove_if_unused, path := os.path.join(root, f"{PRIVATE}.lock"))
+        else:
+            path = os.path.join(private_folder(root), "lock")
+        try:
+            stack.enter_context(FileLock(path, timeout=WAIT_SECONDS))
+        except (NotImplementedError, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+                raise
+            stack.enter_context(SoftFileLock(path + ".held", timeout=WAIT_SECONDS))
+    except Timeout as error:
+        is_soft = error.lock_file.endswith(".held")
+        raise _busy(root, f" If none is, delete {error.lock_file}." if is_soft else "") from None
     except OSError as error:
-        raise WriteError(f".rebank/lock: {error.strerror}. Nothing was changed.") from None
+        raise WriteError(
+            f"{root}: cannot be locked: {error.strerror}. Nothing was changed."
+        ) from None
 
 
-def _busy(root: str) -> ConflictError:
-    return ConflictError(f"{root}: another rebank is at work here. Try again when it has finished.")
+def remove_if_unused(path: str) -> None:
+    """For Windows, which refuses to remove a file that another process has open."""
+    with suppress(OSError):
+        os.unlink(path)
+
+
+def _busy(root: str, more: str = "") -> ConflictError:
+    message = f"{root}: another rebank is at work here. Try again when it has finished."
+    return ConflictError(message + more)

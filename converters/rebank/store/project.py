@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rebank.agents import files as agents
 from rebank.errors import InputError
-from rebank.formats import cline
+from rebank.formats import cline, v3
+from rebank.store.windows import full_path
 from rebank.text.paths import is_markdown
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -22,6 +23,7 @@ SKIPPED_FOLDERS = frozenset(
 )
 _DEPTH = 5  # Folders below the project, outside a bank or an agent's folder.
 _OWN_PROJECT = frozenset({".git", ".ai", "pyvenv.cfg"})
+_USUAL_NAMES = {path.lower(): path for path in (agents.AGENTS, agents.CLAUDE, *v3.PATHS.values())}
 OPEN_FLAGS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
@@ -83,7 +85,7 @@ class Folder:
     def real(self, path: str) -> str:
         """The path with symlinks resolved. It must stay in the project and out of `.git`."""
         entry = self.entry(path)
-        is_link = os.path.islink(os.path.join(self.root, entry))
+        is_link = os.path.islink(full_path(self.root, entry))
         return self._resolved(path, entry) if is_link else entry
 
     def entry(self, path: str) -> str:
@@ -109,7 +111,7 @@ class Folder:
         return sorted(x for x in links if os.path.realpath(os.path.join(self.root, x)) in targets)
 
     def absolute(self, path: str) -> str:
-        return os.path.join(self.root, self.real(path))
+        return full_path(self.root, self.real(path))
 
     def read(self, path: str) -> bytes:
         if path not in self._read:
@@ -152,7 +154,7 @@ class Folder:
 
     def _walk(self, prefix: str, whole: bool) -> Iterator[str]:
         try:
-            with os.scandir(os.path.join(self.root, prefix)) as scan:
+            with os.scandir(full_path(self.root, prefix)) as scan:
                 entries = list(scan)
         except OSError as error:
             if whole or not prefix:
@@ -162,6 +164,8 @@ class Folder:
             return
         for entry in entries:
             path = prefix + entry.name
+            if (usual := _USUAL_NAMES.get(path.lower(), path)) != path:
+                path = usual if self._is_same_file(usual, entries) else path
             if entry.is_dir(follow_symlinks=False):
                 is_whole = whole or _holds_memory(path)
                 is_near = is_whole or path.count("/") < _DEPTH
@@ -179,6 +183,11 @@ class Folder:
                 self._deep.append(path)
         if prefix == ".ai/story/" and not entries:
             yield prefix  # Even an empty story folder makes a bank v3.
+
+    def _is_same_file(self, path: str, siblings: list[os.DirEntry[str]]) -> bool:
+        """Whether a path opens a file that is spelled otherwise, as on Windows and macOS."""
+        is_listed = any(entry.name == path.rpartition("/")[2] for entry in siblings)
+        return not is_listed and os.path.lexists(full_path(self.root, path))
 
 
 def check_size(path: str, size: int, total: int) -> None:

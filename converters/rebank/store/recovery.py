@@ -12,6 +12,7 @@ from rebank.store.journal import APPLIED, DONE, PENDING, Change, Journal, Run
 from rebank.store.project import Folder
 from rebank.store.salvage import is_remnant
 from rebank.store.transaction import Transaction
+from rebank.store.windows import full_path
 
 ROLLED_BACK = "rolled-back"
 UNDO_FINISHED = "undo-finished"
@@ -64,9 +65,9 @@ def _recover(run: Run, record: Journal) -> list[Note]:
     for change in _short_files(run, record):
         draft = os.path.join(journal.private_folder(run.root, "held"), "repair")
         disk.create(draft, change.new or b"", mode=change.new_mode, sync=True)
-        os.replace(draft, os.path.join(run.root, change.path))
+        disk.replace(draft, full_path(run.root, change.path))
         notes.append(Note("repaired", "It was cut short, and is whole again.", change.path))
-        disk.sync_path(os.path.dirname(os.path.join(run.root, change.path)))
+        disk.sync_path(os.path.dirname(full_path(run.root, change.path)))
     for change, full in _written_files(run, record):
         if change.old is None:
             disk.sync_path(full)
@@ -78,7 +79,7 @@ def _written_files(run: Run, record: Journal) -> Iterator[tuple[Change, str]]:
     """The files that a run wrote and that are still in their place."""
     project = Folder(run.root)
     for change in record.changes:
-        full = os.path.join(run.root, change.path)
+        full = full_path(run.root, change.path)
         is_wanted = change.new and not change.is_link and project.is_direct(change.path)
         if is_wanted and os.path.isfile(full) and not os.path.islink(full):
             yield change, full

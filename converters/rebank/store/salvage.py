@@ -47,7 +47,7 @@ def take_back(full: str, change: Change, draft: str) -> list[Note]:
     if ours and found.startswith(ours):
         disk.remove(draft)
         disk.create(draft, found[len(ours) :], mode=change.new_mode, sync=True)
-        os.replace(draft, full)
+        disk.replace(draft, full)
     return [Note(EDITED, "Written to during the run; that text stays.", change.path)]
 
 

@@ -16,6 +16,7 @@ from rebank.model import Note
 from rebank.store import disk, journal, salvage
 from rebank.store.journal import APPLIED, PENDING, Change, Journal, Run
 from rebank.store.project import PRIVATE, Folder, folders_above, is_plain_path
+from rebank.store.windows import full_path
 
 _JOURNAL = f"{PRIVATE}/journal"
 
@@ -146,12 +147,12 @@ class Transaction:
         if disk.read(full) != change.old:
             raise changed_meanwhile([change.path])
         if change.new is None:
-            os.replace(full, held)
+            disk.replace(full, held)
             return
         _create(held + ".new", change, sync=True)
         _copy_owner(full, held + ".new")
         _give_second_name(full, held)
-        os.replace(held + ".new", full)
+        disk.replace(held + ".new", full)
 
     def _restore(self, change: Change, held: str) -> list[Note]:
         full, ousted = self._full(change.path), held + ".out"
@@ -164,7 +165,7 @@ class Transaction:
             os.makedirs(os.path.dirname(full), exist_ok=True)
             disk.remove(held + ".new")
             _create(held + ".new", change._replace(new=change.old, new_mode=change.old_mode), True)
-            os.replace(held + ".new", held)
+            disk.replace(held + ".new", held)
         if os.path.lexists(held):
             if os.path.islink(held) != change.is_link or disk.read(held) is None:
                 raise InputError(f"{PRIVATE}/held: not rebank's files. Move {PRIVATE}/ away.")
@@ -172,7 +173,7 @@ class Transaction:
                 return []
             if os.path.lexists(full) and not os.path.lexists(ousted):
                 _give_second_name(full, ousted)
-            os.replace(held, full)
+            disk.replace(held, full)
         return salvage.carry_over(full, change, disk.read(ousted))
 
     def _sync_folders(self) -> None:
@@ -185,7 +186,7 @@ class Transaction:
             disk.remove(os.path.join(self._held, name))
 
     def _full(self, path: str) -> str:
-        return os.path.join(self._root, path)
+        return full_path(self._root, path)
 
 
 def changed_meanwhile(paths: list[str]) -> ConflictError:
@@ -215,7 +216,7 @@ def _give_second_name(path: str, name: str) -> None:
     try:
         os.link(path, name, follow_symlinks=False)
     except (OSError, NotImplementedError):
-        os.replace(path, name)  # No hard links here: the path is absent for a moment.
+        disk.replace(path, name)  # No hard links here: the path is absent for a moment.
 
 
 def _copy_owner(source: str, target: str) -> None:

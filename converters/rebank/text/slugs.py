@@ -6,6 +6,8 @@ import re
 import unicodedata
 
 _LONGEST = 60
+# On Windows these name devices, with any ending.
+_DEVICES = {"con", "prn", "aux", "nul", *(f"{x}{n}" for x in ("com", "lpt") for n in range(10))}
 _UNFOLDED = str.maketrans(
     {"ı": "i", "đ": "d", "ø": "o", "ł": "l", "ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ð": "d"}
 )
@@ -17,7 +19,8 @@ def slugify(title: str) -> str:
     slug = re.sub(r"-+", "-", "".join(c if _is_letter(c) else "-" for c in text[:400])).strip("-")
     # A name has at most 255 bytes, and a date and a counter are still to come.
     slug = slug[:_LONGEST].encode()[:200].decode(errors="ignore")
-    return slug.rstrip("-") or "decision"
+    slug = slug.rstrip("-") or "decision"
+    return f"{slug}-1" if slug in _DEVICES else slug
 
 
 def anchor(title: str) -> str:

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 from rebank.agents import files as agents
 from rebank.agents.managed import generated_from
-from rebank.agents.orders import whole_bank_order
+from rebank.agents.orders import V1_PHRASES, whole_bank_order
 from rebank.context import Context
 from rebank.edits import with_notes
 from rebank.formats import v3
@@ -18,6 +18,7 @@ from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.prompt_shapes import core_names
 from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED, REMAINS
 from rebank.text.paths import is_markdown
+from rebank.text.scan import lines_with
 
 _OLD_ORDER = re.compile(
     r"memory_bank_strategy:|Context Bank: update|MUST read ALL|MANDATORY AI AGENT"
@@ -46,7 +47,17 @@ def report_leftovers(bank: Bank, context: Context) -> Bank:
             notes += found[: _MOST_LINES if document.role is Role.INSTRUCTIONS else 1]
         elif is_cline and document.role in v3.PATHS and (line := whole_bank_order(document.text)):
             notes.append(Note("edit-by-hand", _STALE, document.path, line))
-    return with_notes(bank, notes)
+    return with_notes(bank, [*notes, *_v1_phrases(bank)])
+
+
+def _v1_phrases(bank: Bank) -> Iterator[Note]:
+    text = document.text if (document := bank.document(agents.AGENTS)) else ""
+    if len(said := [phrase for phrase in V1_PHRASES if phrase in text.lower()]) > 1:
+        message = (
+            f"Says “{said[0]}” and “{said[1]}”, so Context Bank's own doctor will call it a "
+            "legacy contract. If you use that tool, reword one."
+        )
+        yield Note("v1-phrases", message, agents.AGENTS, next(lines_with(text, said))[0])
 
 
 def report_generated(bank: Bank, originals: Originals, context: Context) -> Bank:
