@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from helpers import TODAY, write_tree
+import pytest
+
+from helpers import HAS_SYMLINKS, TODAY, write_tree
 from rebank.operations.migrate import plan_migration
 
 ACTIVE = "memory-bank/activeContext.md"
@@ -23,9 +25,10 @@ _OPERATIONS = "open write fsync replace link symlink unlink mkdir rmdir fchmod c
 
 
 def make_bank(root):
-    """Migrating it creates, replaces and deletes files, and deletes a symlink."""
+    """Migrating it creates, replaces and deletes files, and a symlink where there are any."""
     write_tree(root, BANK | {"notes/brief.md": "# Brief\n\nA planner for trips.\n"})
-    os.symlink("../notes/brief.md", root / "memory-bank/projectbrief.md")
+    if HAS_SYMLINKS:
+        os.symlink("../notes/brief.md", root / "memory-bank/projectbrief.md")
     os.chmod(root / ACTIVE, 0o600)
     return root
 
@@ -63,7 +66,8 @@ def watching(before_each):
 
         return operation
 
-    with mock.patch.multiple(os, **{name: watched(name) for name in _OPERATIONS.split()}):
+    names = [name for name in _OPERATIONS.split() if hasattr(os, name)]
+    with mock.patch.multiple(os, **{name: watched(name) for name in names}):
         yield
 
 
@@ -90,6 +94,8 @@ def ctrl_c():
 
 def exit_hard(action, number):
     """Run an action in a process that ends, with no cleanup, at this operation."""
+    if not hasattr(os, "fork"):
+        pytest.skip("This system has no fork.")
     if (child := os.fork()) == 0:
         try:
             with failing([number], lambda: os._exit(9)):

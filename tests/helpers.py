@@ -44,11 +44,9 @@ HAS_SYMLINKS = _works(lambda file: os.symlink("file", f"{file}2") or os.path.isl
 needs_git = _needs(HAS_GIT, "git")
 needs_modes = _needs(HAS_MODES, "mode bits")
 needs_symlinks = _needs(HAS_SYMLINKS, "symlinks")
-needs_fork = _needs(hasattr(os, "fork"), "fork")
 needs_signals = _needs(hasattr(signal, "SIGKILL"), "POSIX signals")
 needs_fifos = _needs(hasattr(os, "mkfifo"), "named pipes in folders")
 needs_flock = _needs(find_spec("fcntl"), "flock")
-needs_rlimits = _needs(find_spec("resource"), "resource limits")
 needs_sh = _needs(shutil.which("sh"), "POSIX shell")
 needs_case = _needs(
     _works(lambda file: not file.with_name("FILE").exists()), "names that differ only in case"

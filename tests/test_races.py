@@ -1,7 +1,6 @@
 """Other writers, signals and limits, with real processes."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -50,6 +49,8 @@ def start(*arguments, **options):
 
 
 def stopped_at(path, root):
+    if not hasattr(signal, "SIGSTOP"):
+        pytest.skip("This system has no signal that pauses a process.")
     process = subprocess.Popen(
         [sys.executable, "-c", STOPPING, path, *MIGRATE, "-y", root], **PIPES
     )
@@ -105,6 +106,7 @@ def test_a_run_that_waits_too_long_says_who_is_in_the_way(root, monkeypatch):
 
 
 def test_a_file_size_limit_changes_nothing(root):
+    resource = pytest.importorskip("resource", reason="This system has no resource limits.")
     write_tree(root, {"AGENTS.md": "Run the tests.\n" * 500})
     old = state(root)
     process = start(

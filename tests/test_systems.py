@@ -76,8 +76,9 @@ def test_a_name_in_another_case_keeps_its_text(root):
 
 @pytest.mark.parametrize("topic", ["Con", "NUL", "com1"])
 def test_no_file_gets_the_name_of_a_device(tmp_path, topic):
-    write_tree(tmp_path, {"MEMORY.md": "- [Piers](piers.md) — tides\n", "piers.md": "Tides.\n"})
-    assert library.remember(tmp_path, topic, "A fact.").path.endswith(f"{topic.lower()}-1.md")
+    write_tree(tmp_path, {"MEMORY.md": "# Memory\n", "memory/2026-01-01.md": "Tides.\n"})
+    assert rebank("lesson", topic, "A fact.", "-y", "-C", tmp_path).exit_code == 0
+    assert list(tmp_path.rglob(f"{topic.lower()}-1.md"))
 
 
 @pytest.mark.parametrize(
