@@ -38,7 +38,7 @@ _FILLERS = {"words": "some word ", "[": "[", ">": ">", "backticks": "`"}
 def ratios(settings: Settings) -> Iterator[Figure]:
     """`migrate --compact` beside a floor that only parses and writes."""
     script = speed_script(settings).__file__
-    for banks, scale, limit in (("ab", 1, 1.0), ("cd", 1, 1.6), ("a", settings.scaled(10), 0.7)):
+    for banks, scale, limit in (("ab", 1, 0.75), ("cd", 1, 1.3), ("a", settings.scaled(10), 0.45)):
         options = f"--banks {banks} --scale {scale} --runs {settings.runs} --limit {limit}"
         command = [sys.executable, "-B", str(script), "--command", shlex.quote(settings.rebank)]
         result = subprocess.run(command + options.split(), capture_output=True, text=True)
@@ -116,7 +116,7 @@ def batch(settings: Settings) -> Iterator[Figure]:
     factor = each.seconds / many.seconds
     value = f"{factor:.1f} x as fast ({many.seconds:.1f} s against {each.seconds:.1f} s)"
     yield Figure(
-        f"batch against xargs -P2, {number:,} projects", value, "at least 4 x", factor >= 4
+        f"batch against xargs -P2, {number:,} projects", value, "at least 5 x", factor >= 5
     )
     few = _over_copies(projects, fewer, *ours)
     yield Figure(
@@ -161,6 +161,3 @@ def _over_copies(projects: list[Tree], number: int, *command: str) -> Usage:
         if left := sum(not (folder / ".ai/story").is_dir() for folder in folders):
             raise Failed(f"{left:,} projects were not migrated")
     return usage
-
-
-PARTS = {part.__name__: part for part in (ratios, growth, entries, lines, batch, doctor)}

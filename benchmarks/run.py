@@ -10,9 +10,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from history import history
 from measure import Failed, Settings, Skipped
-from parts import PARTS
+from memory import memory
+from parts import batch, doctor, entries, growth, lines, ratios
 
+PARTS = {
+    part.__name__: part for part in (ratios, growth, entries, lines, history, memory, batch, doctor)
+}
 _ACCEPTANCE = Path(__file__).resolve().parents[2] / "shared" / "acceptance"
 
 

@@ -1,0 +1,56 @@
+"""What a long git history adds to a migration."""
+
+from __future__ import annotations
+
+import statistics
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from inputs import SMALL
+from measure import Figure, Settings, folder_of, measure
+
+_ACTIVE = ".ai/active-context.md"
+_EDIT_EVERY = 10
+_LIMIT_SECONDS = 1.5
+
+
+def history(settings: Settings) -> Iterator[Figure]:
+    """A migration in a repository of 5,000 commits, of which a tenth edit the active context."""
+    commits = settings.scaled(5_000)
+    stream = b"".join(_commits(commits))
+
+    def seconds() -> float:
+        with folder_of({}) as root:
+            _git(root, "init -q -b main")
+            _git(root, "fast-import --quiet", stream)
+            _git(root, "reset -q --hard")
+            return measure(settings.rebank, "migrate", "--compact", "--yes", root).seconds
+
+    time = statistics.median(seconds() for _ in range(settings.runs))
+    target = f"at most {_LIMIT_SECONDS} s"
+    yield Figure(
+        f"migration after {commits:,} commits", f"{time:.2f} s", target, time <= _LIMIT_SECONDS
+    )
+
+
+def _commits(count: int) -> Iterator[bytes]:
+    """A stream for `git fast-import`, with one commit an hour."""
+    active = SMALL[_ACTIVE] + "\n## Recent Changes\n\n"
+    for number in range(count):
+        files = {f"src/module{number % 200}.py": f"VERSION = {number}\n"}
+        if number == 0:
+            files |= SMALL
+        elif number % _EDIT_EVERY == 0:
+            active += f"- Moved step {number} of the importer behind the queue.\n"
+            files[_ACTIVE] = active
+        time = 1_700_000_000 + 3_600 * number
+        yield (
+            b"commit refs/heads/main\ncommitter bench <bench@example.com> %d +0000\ndata 0\n" % time
+        )
+        for path, text in files.items():
+            yield f"M 100644 inline {path}\ndata {len(text)}\n{text}\n".encode()
+
+
+def _git(root: Path, arguments: str, stdin: bytes = b"") -> None:
+    subprocess.run(["git", *arguments.split()], cwd=root, input=stdin, check=True)
