@@ -28,10 +28,8 @@ def history(settings: Settings) -> Iterator[Figure]:
             return measure(settings.rebank, "migrate", "--compact", "--yes", root).seconds
 
     time = statistics.median(seconds() for _ in range(settings.runs))
-    target = f"at most {_LIMIT_SECONDS} s"
-    yield Figure(
-        f"migration after {commits:,} commits", f"{time:.2f} s", target, time <= _LIMIT_SECONDS
-    )
+    name, target = f"migration after {commits:,} commits", f"at most {_LIMIT_SECONDS} s"
+    yield Figure(name, f"{time:.2f} s", target, time <= _LIMIT_SECONDS)
 
 
 def _commits(count: int) -> Iterator[bytes]:
@@ -44,10 +42,8 @@ def _commits(count: int) -> Iterator[bytes]:
         elif number % _EDIT_EVERY == 0:
             active += f"- Moved step {number} of the importer behind the queue.\n"
             files[_ACTIVE] = active
-        time = 1_700_000_000 + 3_600 * number
-        yield (
-            b"commit refs/heads/main\ncommitter bench <bench@example.com> %d +0000\ndata 0\n" % time
-        )
+        author = f"bench <bench@example.com> {1_700_000_000 + 3_600 * number} +0000"
+        yield f"commit refs/heads/main\ncommitter {author}\ndata 0\n".encode()
         for path, text in files.items():
             yield f"M 100644 inline {path}\ndata {len(text)}\n{text}\n".encode()
 

@@ -20,10 +20,7 @@ def memory(settings: Settings) -> Iterator[Figure]:
     words = _facts(1, 6)[0]
     commands = {
         "search": (_bank, ("search", f"Why is {words}", "-C")),
-        "remember": (
-            _workspace,
-            ("remember", "Editor", "The team edits in Helix.", "--dry-run", "-C"),
-        ),
+        "remember": (_notes, ("remember", "Editor", "We edit in Helix.", "--dry-run", "-C")),
         "tidy": (_workspace, ("tidy", "--dry-run")),
         "tidy on near-copies": (_copies, ("tidy", "--dry-run")),
     }
@@ -54,6 +51,16 @@ def _bank(decisions: int) -> Tree:
     return {name: text for name, text in SMALL.items() if name != ".ai/story.md"} | {
         f".ai/story/2025-01-02-choice-{n}.md": f"# Choice {n}\n\nDate: 2025-01-02\n\n{text}.\n"
         for n, text in enumerate(_facts(decisions, 140))
+    }
+
+
+def _notes(count: int) -> Tree:
+    """Indexed memory with room in its index, and twenty facts in each topic file."""
+    facts = _facts(count, 12)
+    topics = {f"topic_{n}.md": facts[n : n + 20] for n in range(0, count, 20)}
+    index = "".join(f"- [{name}]({name}) — notes\n" for name in topics)
+    return {"MEMORY.md": index} | {
+        name: "".join(f"- {fact}.\n" for fact in held) for name, held in topics.items()
     }
 
 

@@ -60,6 +60,9 @@ def bank_at(source: str, files: Files) -> Location:
         return v3.lone_story(source)
     if bank := known_bank_at(source, files):
         return bank
+    for bank in find_banks(files):
+        if bank.folder == source and not (format_of(bank).locate or format_of(bank).resident):
+            return bank
     if source and (notes := cline.bank_in(source, files.paths, whole=True)).files:
         return notes
     raise NoBankError(f"{source or '.'}: no memory bank is there. Check the path of --source.")

@@ -7,7 +7,7 @@ from typing import Protocol
 from rebank.formats import adr, cline, export, indexed, openclaw, sectioned, serena, story, v3
 from rebank.formats.record import Format
 
-# Where several formats fit a folder, the earlier one has it.
+# Where several formats fit a named folder, the earlier one has it.
 FORMATS: dict[str, Format] = {
     record.name: record
     for record in (
