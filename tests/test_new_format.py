@@ -8,7 +8,7 @@ from helpers import ROOT, migrated
 from rebank.formats.table import FORMATS
 
 
-@pytest.mark.parametrize("options", [{}, {"sources": ["journal"]}])
+@pytest.mark.parametrize("options", [{}, {"source": "journal"}])
 def test_a_format_is_one_module_and_a_line_in_the_table(monkeypatch, options):
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     module = {}
