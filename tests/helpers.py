@@ -4,11 +4,9 @@ import datetime
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import jsonschema
@@ -33,24 +31,26 @@ def _works(probe):
             return False
 
 
+def _renames_while_open(file):
+    with open(file):
+        return file.rename(f"{file}2")
+
+
 def _needs(is_there, feature):
     return pytest.mark.skipif(not is_there, reason=f"This system has no {feature}.")
 
 
 HAS_GIT = bool(shutil.which("git"))
+HAS_CASE = _works(lambda file: not file.with_name("FILE").exists())
 HAS_MODES = _works(lambda file: file.chmod(0o640) or file.stat().st_mode & 0o777 == 0o640)
 HAS_SYMLINKS = _works(lambda file: os.symlink("file", f"{file}2") or os.path.islink(f"{file}2"))
 
 needs_git = _needs(HAS_GIT, "git")
 needs_modes = _needs(HAS_MODES, "mode bits")
 needs_symlinks = _needs(HAS_SYMLINKS, "symlinks")
-needs_signals = _needs(hasattr(signal, "SIGKILL"), "POSIX signals")
 needs_fifos = _needs(hasattr(os, "mkfifo"), "named pipes in folders")
-needs_flock = _needs(find_spec("fcntl"), "flock")
 needs_sh = _needs(shutil.which("sh"), "POSIX shell")
-needs_case = _needs(
-    _works(lambda file: not file.with_name("FILE").exists()), "names that differ only in case"
-)
+needs_open_renames = _needs(_works(_renames_while_open), "renaming of open files")
 needs_odd_names = _needs(
     _works(lambda file: file.with_name('<"\x1b\n>').touch() or True),
     "file names with control characters, quotes or angle brackets",

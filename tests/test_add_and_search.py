@@ -7,6 +7,7 @@ import pytest
 
 from helpers import ROOT, read_tree, rebank, validated, write_tree
 from rebank import InputError, add_decision, search
+from rebank.text.shell import command_line
 
 BANK = {
     ".ai/rules.md": "# Rules\n",
@@ -128,7 +129,7 @@ def test_a_time_of_day_does_not_reach_the_file_name(bank):
 def test_a_piped_entry_keeps_its_own_date(bank, piped):
     result = rebank("add", "-C", bank, input=piped)
     assert read_tree(bank)[".ai/story/2020-02-03-go.md"] == b"# Go\n\nDate: 2020-02-03\n\nFast.\n"
-    assert f"`rebank undo {bank}`" in result.output
+    assert f"`{command_line('rebank', 'undo', str(bank))}`" in result.output
 
 
 def test_a_match_in_the_title_shows_the_text_and_not_the_date():

@@ -12,7 +12,7 @@ from html.parser import HTMLParser
 import pytest
 
 from batch_helpers import DIE, bank, batch, fault_in_workers, projects, statuses
-from helpers import TODAY, read_tree, rebank, write_tree
+from helpers import TODAY, needs_git, needs_odd_names, read_tree, rebank, write_tree
 from rebank.errors import InputError
 from rebank.operations.batch.run import run_batch
 
@@ -59,7 +59,7 @@ def test_one_confirmation_and_a_dry_run(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--branch", "a..b"], "not a valid branch name"),
+        pytest.param(["--branch", "a..b"], "not a valid branch name", marks=needs_git),
         (["--encoding", "klingon"], "not a known text encoding"),
         (["--source", "../x"], "inside each project"),
         (["--report", "missing/folder/page.html"], "--report"),
@@ -132,6 +132,7 @@ def test_ctrl_c_leaves_every_project_whole_and_a_second_run_does_the_rest(tmp_pa
     assert (code, list(statuses(lines).values())) == (0, ["unchanged", *["applied"] * 3])
 
 
+@needs_odd_names
 def test_the_report_puts_trouble_first_and_keeps_text_as_text(tmp_path):
     name = "<img src=x onerror=alert(1)>{{rows}}"
     projects(tmp_path / "all", "a")
@@ -177,10 +178,9 @@ def test_a_broken_executor_fails_each_project_and_a_wrong_call_fails_at_once(tmp
 
 
 def test_on_a_dask_cluster(tmp_path):
-    from distributed import Client, LocalCluster
-
+    dask = pytest.importorskip("distributed", reason="Dask is not installed.")
     folders = projects(tmp_path, "a", "b", "c")
-    cluster = LocalCluster(
+    cluster = dask.LocalCluster(
         n_workers=1,
         threads_per_worker=2,
         host="127.0.0.1",
@@ -188,7 +188,7 @@ def test_on_a_dask_cluster(tmp_path):
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         local_directory=tmp_path / "dask",
     )
-    with cluster, Client(cluster) as client:
+    with cluster, dask.Client(cluster) as client:
         executor = client.get_executor(pure=False)
         first = list(run_batch("migrate", [*folders, tmp_path / "gone"], executor=executor))
         again = list(run_batch("migrate", folders[:1], executor=executor, timeout=60))

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from batch_helpers import bank, projects
-from helpers import read_tree, write_tree
+from helpers import needs_symlinks, read_tree, write_tree
 from rebank.errors import InputError
 from rebank.operations.batch.project import run_project
 from rebank.operations.batch.results import Task
@@ -22,7 +22,7 @@ def under(folder, files):
 
 
 def found(root):
-    return sorted(os.path.relpath(path, root) for path in find_projects(root))
+    return sorted(os.path.relpath(path, root).replace(os.sep, "/") for path in find_projects(root))
 
 
 def migrate(folders, **options):
@@ -79,6 +79,7 @@ def test_projects_under_a_root(tmp_path, files, expected):
     assert found(write_tree(tmp_path, files)) == expected
 
 
+@needs_symlinks
 def test_a_symlink_is_not_followed_and_a_second_name_counts_once(tmp_path):
     (real,) = projects(tmp_path, "real")
     (tmp_path / "link").symlink_to(real)

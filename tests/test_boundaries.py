@@ -8,7 +8,18 @@ import pytest
 
 import faults
 from faults import ACTIVE, BANK, DECISION, MIGRATE, state
-from helpers import commit_all, git, read_tree, rebank, write_tree
+from helpers import (
+    HAS_SYMLINKS,
+    commit_all,
+    git,
+    needs_fifos,
+    needs_modes,
+    needs_odd_names,
+    needs_symlinks,
+    read_tree,
+    rebank,
+    write_tree,
+)
 from rebank.errors import InputError
 from rebank.operations.apply import apply
 from rebank.store import journal, project
@@ -51,6 +62,7 @@ def mode(path):
 
 
 @pytest.mark.parametrize("bits", [0o664, 0o755, 0o444, 0o600])
+@needs_modes
 def test_an_edited_file_keeps_its_mode(root, bits):
     os.chmod(root / "AGENTS.md", bits)
     assert migrate(root).exit_code == 0
@@ -59,6 +71,7 @@ def test_an_edited_file_keeps_its_mode(root, bits):
 
 
 @pytest.mark.parametrize("bits", [0o600, 0o640])
+@needs_modes
 def test_private_text_lands_in_files_as_private(root, bits):
     log = "memory-bank/decisionLog.md"
     write_tree(
@@ -73,6 +86,7 @@ def test_private_text_lands_in_files_as_private(root, bits):
     assert [mode(path) for path in (root / ".rebank/journal").iterdir()] == [0o600]
 
 
+@needs_modes
 def test_a_private_folder_makes_its_files_private(root):
     os.chmod(root / "memory-bank", 0o700)
     migrate(root)
@@ -80,6 +94,7 @@ def test_a_private_folder_makes_its_files_private(root):
 
 
 @pytest.mark.parametrize(("link", "file"), [("CLAUDE.md", "AGENTS.md"), ("AGENTS.md", "CLAUDE.md")])
+@needs_symlinks
 def test_a_link_between_instruction_files_survives(root, link, file):
     os.rename(root / "AGENTS.md", root / file)
     os.symlink(file, root / link)
@@ -94,6 +109,7 @@ def test_a_link_between_instruction_files_survives(root, link, file):
     assert state(root) == old
 
 
+@needs_symlinks
 def test_a_link_to_a_file_that_moves_is_named(root):
     os.symlink(ACTIVE, root / "NOW.md")
     os.symlink("AGENTS.md", root / "CLAUDE.md")
@@ -101,6 +117,7 @@ def test_a_link_to_a_file_that_moves_is_named(root):
     assert [note.path for note in notes] == ["NOW.md"]
 
 
+@needs_symlinks
 def test_a_bank_folder_that_is_a_link_inside_the_project(root):
     (root / "docs/ai").mkdir(parents=True)
     os.symlink("docs/ai", root / ".ai")
@@ -128,6 +145,7 @@ def test_a_bank_folder_that_is_a_link_inside_the_project(root):
         (".rebank/held", "../../outside"),
     ],
 )
+@needs_symlinks
 def test_a_link_that_leaves_the_project_is_refused(root, outside, link, target):
     write_tree(root, {".git/config": SECRET})
     (root / link).unlink(missing_ok=True)
@@ -136,6 +154,7 @@ def test_a_link_that_leaves_the_project_is_refused(root, outside, link, target):
     assert "symlink" in refusal(root)
 
 
+@needs_symlinks
 def test_an_instruction_file_that_leaves_the_project_is_left_alone(root, outside):
     os.symlink(outside / "secret.md", root / "CLAUDE.md")
     result = migrate(root)
@@ -164,7 +183,7 @@ def test_no_plan_can_write_out_of_bounds(root, outside, path):
         [Change("../outside/secret.md", None, SECRET.encode())],
         [Change("../outside/new.md", b"x", None)],
         [Change(".git/hooks/pre-commit", b"x", None)],
-        [Change("door/new.md", b"x", None)],
+        pytest.param([Change("door/new.md", b"x", None)], marks=needs_symlinks),
         [Change("link", b"../outside", None, is_link=True)],
         [Change("link/new.md", b"x", None), Change("link", b"memory-bank", None, is_link=True)],
         [Change("bad\ud800name", b"x", None)],
@@ -172,19 +191,22 @@ def test_no_plan_can_write_out_of_bounds(root, outside, path):
 )
 @pytest.mark.parametrize("command", [("undo", "--yes"), (*MIGRATE, "--yes")])
 def test_a_journal_that_came_with_a_clone_stays_in_bounds(root, outside, changes, command):
-    os.symlink(outside, root / "door")
+    if HAS_SYMLINKS:
+        os.symlink(outside, root / "door")
     run = journal.save(str(root), Journal("migrate", tuple(changes), {}, {}))
     if command[0] == "undo":
         run.become(journal.DONE)
     assert refusal(root, *command)
 
 
+@needs_symlinks
 def test_a_held_file_that_came_with_a_clone_is_not_planted(root, outside):
     journal.save(str(root), Journal("migrate", (Change("notes.md", b"x", None),), {}, {}))
     os.symlink(outside / "secret.md", journal.private_folder(str(root), "held") + "/0")
     assert "not rebank's files" in refusal(root)
 
 
+@needs_symlinks
 def test_a_bank_that_became_a_link_after_a_run_can_still_be_written(root):
     migrate(root)
     os.rename(root / ".ai", root / "notes")
@@ -244,11 +266,13 @@ def test_a_bank_of_too_many_files_is_refused(root):
         project.Folder(root).check_sizes([f"{number}.md" for number in range(100_001)])
 
 
+@needs_fifos
 def test_a_named_pipe_does_not_block(root):
     os.mkfifo(root / "memory-bank/pipe.md")
     assert "pipe.md: not a regular file" in refusal(root)
 
 
+@needs_odd_names
 def test_control_characters_never_reach_the_terminal(root, tmp_path):
     noise = "\x1b]0;title\x07\x1b[2J\x9b\x08\u202e"
     files = {ACTIVE: f"## Focus {noise}\n\nText {noise}\n", f"memory-bank/{noise}.md": "Odd.\n"}

@@ -11,6 +11,7 @@ story              every file in .ai/story/ afterwards, as globs
 has, lacks         glob -> strings that those files hold, or don't, afterwards
 gone               files that do not exist afterwards
 says               strings in the command's output
+twins              it needs names that differ only in case
 refused            the command fails and changes nothing
 """
 
@@ -20,7 +21,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from helpers import ROOT, TODAY, read_tree, rebank, write_tree
+from helpers import HAS_CASE, ROOT, TODAY, read_tree, rebank, write_tree
 from rebank.text.outline import outline
 
 CASES = [
@@ -65,6 +66,8 @@ def assert_within_caps(texts):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case, tmp_path):
+    if case.get("twins") and not HAS_CASE:
+        pytest.skip("This system has no names that differ only in case.")
     before = project_of(case)
     write_tree(tmp_path, before)
     command = ["migrate", "--compact", "--yes", "--date", TODAY, *case.get("flags", []), tmp_path]

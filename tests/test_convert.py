@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from helpers import ROOT, read_tree, rebank, validated, write_tree
+from helpers import ROOT, needs_modes, read_tree, rebank, validated, write_tree
 from rebank import InputError, write
 from rebank.operations.read import detect, read
 
@@ -118,6 +118,7 @@ def test_a_dry_run_makes_no_folder(tmp_path):
     assert (result.exit_code, (tmp_path / "b").exists()) == (0, False)
 
 
+@needs_modes
 def test_a_private_bank_gives_a_private_copy(tmp_path):
     write_tree(tmp_path / "a", V3)
     (tmp_path / "a/.ai/rules.md").chmod(0o600)

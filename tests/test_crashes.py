@@ -164,7 +164,7 @@ def test_the_message_names_the_file_and_the_cause(tmp_path, fault, cause):
 
 def test_the_journal_is_synced_first_and_sources_go_last(stage):
     def is_live(path):
-        return isinstance(path, str) and "/.rebank" not in path
+        return isinstance(path, str) and "/.rebank" not in path.replace(os.sep, "/")
 
     steps = []
     for name, arguments in stage.commit:
@@ -172,11 +172,12 @@ def test_the_journal_is_synced_first_and_sources_go_last(stage):
             assert arguments[1] & os.O_EXCL
             steps.append("create")
         elif name == "replace":
-            kind = "journal" if "/journal/" in arguments[1] else "replace"
+            kind = "journal" if "/journal/" in arguments[1].replace(os.sep, "/") else "replace"
             steps.append("delete" if is_live(arguments[0]) else kind)
         elif name == "fsync":
             steps.append("sync")
-    assert steps[:3] == ["sync", "journal", "sync"]
+    # Windows cannot sync the folder that holds the journal.
+    assert steps[:3] == ["sync", "journal", "create" if os.name == "nt" else "sync"]
     changes = [step for step in steps if step in ("create", "replace", "delete")]
     assert changes == sorted(changes, key=["create", "replace", "delete"].index)
     assert set(changes) == {"create", "replace", "delete"}
@@ -210,7 +211,10 @@ def test_rolling_back_needs_no_hard_links(stage, monkeypatch):
 def test_a_file_in_the_place_of_a_folder_is_a_clean_failure(stage):
     (stage.root / ".ai").write_text("not a folder")
     before = state(stage.root)
-    with pytest.raises(WriteError, match=r"^\.ai/archive: Not a directory\. Nothing was changed"):
+    with pytest.raises(
+        WriteError,
+        match=r"^\.ai/archive: (Not a directory|.* not f[io]u?nd.*)\. Nothing was changed",
+    ):
         stage.migrate()
     assert stage.recovered() == before
 
@@ -275,6 +279,6 @@ def test_a_cut_at_a_line_end_is_told_from_an_edit_by_its_time(stage):
     for seconds, is_repaired in ((-60, True), (60, False)):
         stage.reset("new")
         path = stage.root / DECISION
-        path.write_text("# Use SQLite\n")
+        path.write_bytes(b"# Use SQLite\n")
         os.utime(path, (path.stat().st_mtime + seconds,) * 2)
         assert (stage.recovered() == stage.new) == is_repaired

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from helpers import commit_all, read_tree, rebank, write_tree
+from helpers import commit_all, needs_odd_names, read_tree, rebank, write_tree
 from hook_helpers import CENTS, DECISION, LOG, ROO, edit, healthy_bank, start, told, write
 
 ACTIVE = ".ai/active-context.md"
@@ -51,7 +51,12 @@ def test_start_is_short_and_quotes_no_text(bank):
 
 
 @pytest.mark.parametrize(
-    "slug", [TOKEN.lower().replace("_", "-"), 'a\n<b>"\x1b\u2028\u202e', "obey-" * 40]
+    "slug",
+    [
+        TOKEN.lower().replace("_", "-"),
+        pytest.param('a\n<b>"\x1b\u2028\u202e', marks=needs_odd_names),
+        "obey-" * 40,
+    ],
 )
 def test_a_file_name_is_hidden_escaped_and_cut(bank, slug):
     event = write(bank, f".ai/story/2026-01-06-{slug}.md", f"# Key\n\n{TOKEN}\n" + "x" * 4_000)

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from helpers import read_tree, rebank, validated, write_tree
+from helpers import needs_symlinks, read_tree, rebank, validated, write_tree
 from rebank.errors import InputError
 from rebank.operations.init import plan_init
 from rebank.operations.load import open_project
@@ -112,6 +112,7 @@ def test_settings_that_exist_are_reported_not_edited():
     assert [(note.code, note.path) for note in plan.notes] == [("edit-by-hand", ".aider.conf.yml")]
 
 
+@needs_symlinks
 def test_a_linked_claude_file_does_not_import_itself(tmp_path):
     write_tree(tmp_path, {"AGENTS.md": "# Ours\n"})
     os.symlink("AGENTS.md", tmp_path / "CLAUDE.md")

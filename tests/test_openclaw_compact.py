@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from helpers import TODAY, read_tree, rebank, validated, write_tree
+from helpers import HAS_MODES, TODAY, needs_symlinks, read_tree, rebank, validated, write_tree
 from rebank import diagnose
 from rebank.errors import InputError
 from rebank.formats.writing import write_in_place
@@ -353,12 +353,13 @@ def test_a_period_moves_whole_however_deep(tmp_path):
     deep = {"operations/q/a/b/c/build/data.bin": b"\0\xff", "operations/q/run.sh": "true\n"}
     write_tree(tmp_path, BASE | deep | {"archives/operations-q/run.sh": "older\n"})
     (tmp_path / "operations/q/run.sh").chmod(0o755)
-    assert "chmod +x" in rebank("compact", tmp_path, "-y", "--period", "q").stdout
+    assert ("chmod +x" in rebank("compact", tmp_path, "-y", "--period", "q").stdout) == HAS_MODES
     assert read_tree(tmp_path)["archives/operations-q-2/a/b/c/build/data.bin"] == b"\0\xff"
     assert not (tmp_path / "operations/q").exists()
     assert rebank("verify", tmp_path).exit_code == 0
 
 
+@needs_symlinks
 def test_no_symlink_is_broken(tmp_path):
     write_tree(tmp_path, BASE | {"memory/2026-01-01.md": "Old\n", "operations/q/a.csv": "1\n"})
     os.symlink("2026-01-01.md", tmp_path / "memory/latest.md")

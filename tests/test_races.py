@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
 import faults
 from faults import ACTIVE, BANK, MIGRATE, state
-from helpers import read_tree, rebank, write_tree
+from helpers import needs_open_renames, read_tree, rebank, write_tree
 from rebank.errors import ConflictError
 from rebank.operations.apply import apply, writing
 from rebank.store import lock
@@ -142,7 +143,7 @@ def test_an_edit_while_the_prompt_waits_stops_the_run(root):
 
 
 @pytest.mark.parametrize("path", [ACTIVE, "AGENTS.md"])
-@pytest.mark.parametrize("is_open_already", [False, True])
+@pytest.mark.parametrize("is_open_already", [False, pytest.param(True, marks=needs_open_renames)])
 def test_an_append_at_any_moment_is_kept(tmp_path, path, is_open_already):
     plan = faults.plan_for(write_tree(tmp_path / "count", BANK))
     operations = faults.operations_of(lambda: apply(plan))
@@ -153,7 +154,7 @@ def test_an_append_at_any_moment_is_kept(tmp_path, path, is_open_already):
         moments = [n for n in moments if n <= faults.commit_point(operations) + 3]
     for number in moments:
         root = write_tree(tmp_path / str(number), BANK)
-        with open(root / path, "ab", buffering=0) as file:
+        with open(root / path, "ab", buffering=0) if is_open_already else nullcontext() as file:
             write = (
                 (lambda: file.write(NOTE)) if is_open_already else lambda r=root: append(r / path)
             )

@@ -46,6 +46,17 @@ def test_a_file_that_is_open_for_a_moment_is_waited_for(root):
     assert b".ai/rules.md" in read_tree(root)["AGENTS.md"]
 
 
+def test_a_file_that_stays_open_is_replaced_or_nothing_changes(root):
+    before = read_tree(root)
+    with open(root / "AGENTS.md", "rb"):
+        result = rebank(*MIGRATE, root, "--yes")
+    if windows.IS_WINDOWS:
+        assert "AGENTS.md: " in result.stderr and "Nothing was changed" in result.stderr
+        assert read_tree(root) == before
+        result = rebank(*MIGRATE, root, "--yes")
+    assert result.exit_code == 0 and b".ai/rules.md" in read_tree(root)["AGENTS.md"]
+
+
 def test_the_waiting_ends(monkeypatch):
     pauses = []
     monkeypatch.setattr(windows, "IS_WINDOWS", True)

@@ -82,9 +82,9 @@ def test_restore_puts_entries_back_where_they_stood(tmp_path, name, newline):
 
 def test_an_entry_is_restored_after_its_neighbours_have_gone(project):
     tidy_all(project, only=["expired"])
-    (project / "MEMORY.md").write_text("One.\n§\nTwo.")
+    write_tree(project, {"MEMORY.md": "One.\n§\nTwo."})
     restore(project, [list_archived(project)[0].name])
-    assert (project / "MEMORY.md").read_text() == f"One.\n§\nTwo.\n§\n{EXPIRED}"
+    assert (project / "MEMORY.md").read_text("utf-8") == f"One.\n§\nTwo.\n§\n{EXPIRED}"
 
 
 def test_one_unknown_name_restores_nothing(project):

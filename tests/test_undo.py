@@ -7,7 +7,7 @@ import pytest
 
 import faults
 from faults import DECISION, MIGRATE, state
-from helpers import ROOT, read_tree, rebank, validated, write_tree
+from helpers import ROOT, needs_modes, read_tree, rebank, validated, write_tree
 from rebank.errors import InputError
 from rebank.operations.apply import apply, undo
 from rebank.store import journal
@@ -47,6 +47,7 @@ def test_it_refuses_and_names_every_edited_file(tmp_path, old):
     assert {line.strip() for line in result.stderr.split("\n")[1:-2]} == edits.keys()
 
 
+@needs_modes
 def test_a_file_that_was_made_private_since_stays_private(tmp_path, old):
     (tmp_path / "AGENTS.md").chmod(0o600)
     undo(tmp_path)

@@ -98,7 +98,7 @@ def no_bank(project: Project) -> NoBankError:
         )
     inner = (glob.glob(f"{'*/' * depth}{v3.RULES}", root_dir=project.root) for depth in (1, 2))
     if project.root and (found := min(chain.from_iterable(inner), default=None)):
-        folder = os.path.join(project.root, found.removesuffix("/" + v3.RULES))
+        folder = os.path.join(project.root, os.path.dirname(os.path.dirname(found)))
         return NoBankError(
             f"{project.root}: no memory bank was found here, but {folder} has one. "
             "Give that folder, or use `rebank batch` for several."

@@ -90,7 +90,8 @@ class Transaction:
             disk.remove_if_empty(self._full(folder))
         self._sync_folders()
         disk.remove(run.file)
-        self._empty_held()
+        with suppress(PermissionError):  # On Windows an open file keeps its second name.
+            self._empty_held()
         return notes
 
     def _check_paths(self) -> None:
