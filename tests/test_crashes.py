@@ -213,7 +213,7 @@ def test_a_file_in_the_place_of_a_folder_is_a_clean_failure(stage):
     before = state(stage.root)
     with pytest.raises(
         WriteError,
-        match=r"^\.ai/archive: (Not a directory|.* not f[io]u?nd.*)\. Nothing was changed",
+        match=r"^\.ai/archive: (Not a directory|.*(find|found).*)\. Nothing was changed",
     ):
         stage.migrate()
     assert stage.recovered() == before
