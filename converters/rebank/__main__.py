@@ -1,5 +1,6 @@
 """The `rebank` command."""
 
+import gc
 import sys
 
 _AROUND_EDITS = (["hook", "pre-edit"], ["hook", "post-edit"])
@@ -12,9 +13,13 @@ def main() -> None:
 
         serve(sys.argv[2])
     else:
+        gc.set_threshold(50_000)  # A run makes many objects and almost no garbage.
         from rebank.cli import main as command
 
-        command(prog_name="rebank")
+        try:
+            command(prog_name="rebank")
+        finally:
+            gc.freeze()  # Or Python searches every object for garbage on its way out.
 
 
 if __name__ == "__main__":

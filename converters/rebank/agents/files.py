@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from rebank.model import Role
 from rebank.text.paths import is_markdown
+from rebank.text.patterns import regex
 
 AGENTS = "AGENTS.md"
 CLAUDE = "CLAUDE.md"
@@ -39,7 +38,7 @@ CUSTOM_MODES = (".roomodes", ".kilocodemodes")
 CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 GIT_ATTRIBUTES = ".gitattributes"
 
-_INSTRUCTIONS = re.compile(
+_INSTRUCTIONS = regex(
     r"(?:(?i:AGENTS?|CLAUDE|GEMINI)|AGENTS\.override|CLAUDE\.local|CONVENTIONS|codex|QWEN|WARP)\.md"
     r"|\.(?:augment-guidelines|goosehints|(?:cline|cursor|windsurf|roo)rules\.md)"
     r"|\.(?:kiro/steering|agents?/rules|agents?/workflows)/.+\.md"
@@ -51,7 +50,7 @@ _INSTRUCTIONS = re.compile(
     r"|\.github/(?:instructions|chatmodes|prompts|agents)/.+\.md"
 )
 # Whole system prompts, other programs' settings and switched-off rules: reported, never edited.
-_BY_HAND = re.compile(
+_BY_HAND = regex(
     r"\.roo/system-prompt.*|\.(?:roo|kilocode)modes|\.(?:cline|roo|kilo|cursor|wind).*\.(?i:disabled)"
     r"|\.aider\.conf\.yml|\.(?:gemini|vscode)/settings\.json|\.(?:git|roo|cline|cursor)ignore"
     r"|opencode\.jsonc?"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
+from rebank.text.patterns import regex
 from rebank.text.scan import lines_with, phrases, prose_lines_with, stems
 
 # Of Context Bank v1's contract. Any one of these is ordinary wording, and it takes two.
@@ -13,8 +13,8 @@ V1_PHRASES = (
     *("every change matters", "no matter how small"),
 )
 _LONGEST_LINE = 4_000
-_CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。；])")
-_ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]) ")
+_CLAUSE_END = regex(r"(?<=[.!?;])\s+|(?<=[。；])")
+_ITEM = regex(r"[\s>]*(?:[-*+]|\d+[.)]) ")
 _QUOTES = str.maketrans(dict.fromkeys("`*\"'()[]<>,:;|@（）「」，：、", " "))
 _LISTS = ("read_verb", "follow_verb", "conditional", "not_now", "at_start")
 _GUIDES = ("AGENTS.md", "CLAUDE.md", "-instructions.md", ".ai/rules.md")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from rebank.checks.broken_link import broken_links
@@ -11,10 +10,11 @@ from rebank.checks.orphan import file_key, named_files
 from rebank.checks.subject import Subject
 from rebank.formats.openclaw import LESSON_FOLDERS, LESSON_INDEX, is_lesson_index
 from rebank.model import Role
+from rebank.text.patterns import regex
 from rebank.text.scan import prose_lines_with
 
 _FIX = "Run `rebank compact`, which keeps the index."
-_LISTED = re.compile(r"\s*[-*+|] *[*`]{0,3}([\w.-]{1,200}\.md)\b")
+_LISTED = regex(r"\s*[-*+|] *[*`]{0,3}([\w.-]{1,200}\.md)\b")
 
 
 def check(subject: Subject) -> Iterator[Finding]:

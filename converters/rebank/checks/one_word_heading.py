@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
 from rebank.model import Role, Section
+from rebank.text.patterns import regex
 
-_WORD = re.compile(r"[^\W\d_][^\W_]*")
-_HAN_OR_KANA = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_WORD = regex(r"[^\W\d_][^\W_]*")
+_HAN_OR_KANA = regex(r"[\u3040-\u30ff\u3400-\u9fff]")
 _FIX = "Say what it is about and how it ended, such as “Backup context: moved to 03:00”."
 
 

@@ -10,10 +10,11 @@ from rebank.checks.findings import Finding
 from rebank.checks.subject import Subject
 from rebank.formats.openclaw_wording import EXPOSING_ORDER
 from rebank.text.outline import outline
+from rebank.text.patterns import regex
 from rebank.text.scan import phrases
 
 _LISTS = ("logs", "put_away", "period", "read_verb", "at_start")
-_MEMORY_FILE = re.compile(r"MEMORY\.md|SOUL\.md|USER\.md|memory/")
+_MEMORY_FILE = regex(r"MEMORY\.md|SOUL\.md|USER\.md|memory/")
 
 
 def check(subject: Subject) -> Iterator[Finding]:

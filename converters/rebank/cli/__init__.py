@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import gc
 import io
 import os
 import sys
@@ -57,7 +56,6 @@ class _Commands(click.Group):
                     if isinstance(stream, io.TextIOWrapper):
                         stream.reconfigure(encoding="utf-8", errors=stream.errors)
             options["windows_expand_args"] = any(name in _TAKE_FOLDERS for name in sys.argv[1:2])
-            gc.set_threshold(50_000)  # A run makes many objects and almost no garbage.
         return super().main(args, *more, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable
 
@@ -16,8 +15,9 @@ from rebank.operations.reports import plan_report
 from rebank.operations.tidy_memory import plan_and_apply
 from rebank.operations.tidy_plans import archived_names
 from rebank.text.encoding import decode
+from rebank.text.patterns import regex
 
-_NO_OPTION = re.compile(r"-[\s\d]|---|--?[\w-]+\s")
+_NO_OPTION = regex(r"-[\s\d]|---|--?[\w-]+\s")
 _SHIELD = "\0"  # No real argument holds it.
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -11,12 +10,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rebank.text.patterns import regex
 from rebank.text.shell import quoted
 
 if TYPE_CHECKING:
     from rebank.model import Note
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PATHS_SHOWN = 3
 _ALWAYS_NAMED = ("edit-by-hand", "old-mention", "unreadable", "generated-file", "not-edited")
 

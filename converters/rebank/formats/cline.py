@@ -16,6 +16,7 @@ from rebank.formats.writing import write_log
 from rebank.model import Bank, Document, Files, Role, Snapshot, Tier
 from rebank.text.links import relink, with_folders
 from rebank.text.paths import is_markdown, relative_to
+from rebank.text.patterns import regex
 
 FOLDER = "memory-bank"
 # In the order in which merged files follow each other.
@@ -46,8 +47,8 @@ NAMES = {
 EXTRAS = (Role.REFERENCE, Role.TASKS, Role.ARCHIVE, Role.RECORD)
 _LOGS = ("decisions", "decisionslog", "decisionlogs")
 _TASKS = ("tasks", "task", "todo", "todos", "backlog", "currenttask")
-_DEDICATED = re.compile(r"memorybank|^(?:cline|roo|hai)docs$|^memory$|^clinememory$")
-_NOT_OURS = re.compile(
+_DEDICATED = regex(r"memorybank|^(?:cline|roo|hai)docs$|^memory$|^clinememory$")
+_NOT_OURS = regex(
     r"(?i)(?:^|/)(?:\.ai/(?:docs|archive|story)|templates?|examples?|samples?|fixtures|tests?)(?:/|$)"
 )
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import datetime
 import posixpath
-import re
 
 from rebank.model import DateSource, Decision, Origin, Span
 from rebank.text.encoding import join_blocks, trim
+from rebank.text.patterns import regex
 from rebank.text.slugs import slugify
 
 FOLDER = ".ai/story/"
@@ -18,10 +18,10 @@ _INFERRED = {
     DateSource.NEIGHBOUR: "_Date inferred from the nearest dated entry._",
 }
 _ENTRY_START, ENTRY_END = "<!-- rebank: decision -->", "<!-- rebank: end -->"
-_ENTRY_HEAD = re.compile(r"\n### (\d{4}-\d\d-\d\d) - ([^\n]+)")
-_FILE_MARK = re.compile(r"\n<!-- rebank: name ([^\n/\\:]{1,250}\.md) -->\s*$")
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d)?-?(.*)")
-_HEAD = re.compile(r"\s*#[ \t]+([^\n]*)(?:\n\s*Date: (\d{4}-\d\d-\d\d)[ \t]*(?:\n|$))?")
+_ENTRY_HEAD = regex(r"\n### (\d{4}-\d\d-\d\d) - ([^\n]+)")
+_FILE_MARK = regex(r"\n<!-- rebank: name ([^\n/\\:]{1,250}\.md) -->\s*$")
+_NAME = regex(r"(\d{4}-\d\d-\d\d)?-?(.*)")
+_HEAD = regex(r"\s*#[ \t]+([^\n]*)(?:\n\s*Date: (\d{4}-\d\d-\d\d)[ \t]*(?:\n|$))?")
 
 
 def day_of(decision: Decision) -> str:

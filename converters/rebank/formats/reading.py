@@ -11,9 +11,10 @@ from rebank.model import Bank, Document, Origin, Role, Snapshot, Tier
 from rebank.text.encoding import decode
 from rebank.text.fences import outside_fences
 from rebank.text.outline import make_document
+from rebank.text.patterns import regex
 
 # An agent's edit block has such marks too, named SEARCH and REPLACE.
-_MERGE_MARKER = re.compile(r"^(<{7}(?! SEARCH\b)|>{7}(?! REPLACE\b))(?: [^\n]*)?$", re.M)
+_MERGE_MARKER = regex(r"^(<{7}(?! SEARCH\b)|>{7}(?! REPLACE\b))(?: [^\n]*)?$", re.M)
 
 
 def read_by_role(snapshot: Snapshot, location: Location) -> Bank:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -16,10 +15,11 @@ from rebank.formats.table import FORMATS, format_of
 from rebank.model import Bank, Role
 from rebank.text.caps import Cap
 from rebank.text.fences import outside_fences
+from rebank.text.patterns import regex
 
 CLAUDE_FILES = (agents.CLAUDE, ".claude/CLAUDE.md")
 CANDIDATES = (agents.AGENTS, *CLAUDE_FILES, *(r.rule_file for r in FORMATS.values() if r.rule_file))
-_IMPORT = re.compile(r"`[^`\n]{1,300}`|<!--[^>]{0,2000}-->|(?<!\S)@(?:\.\.?/)?(AGENTS\.md)\b")
+_IMPORT = regex(r"`[^`\n]{1,300}`|<!--[^>]{0,2000}-->|(?<!\S)@(?:\.\.?/)?(AGENTS\.md)\b")
 
 
 class RuleFile(NamedTuple):

@@ -12,6 +12,7 @@ from rebank.formats.resident import Resident, Settings, setting
 from rebank.model import Files, Role
 from rebank.text.caps import Cap
 from rebank.text.paths import is_markdown, relative_to
+from rebank.text.patterns import regex
 
 SEPARATOR = "\n§\n"
 ARCHIVE = "archive"  # A folder beside the resident files.
@@ -22,7 +23,7 @@ CAPS = {
     "pi": {"memory": Cap(5_000), "user": Cap(5_000), "failures": Cap(10_000)},
     "alice": {"memory": Cap(3_500, "chars"), "user": Cap(3_500, "chars")},
 }
-PI_STAMP = re.compile(r"<!-- created=([\d-]+), last=([\d-]+) -->")
+PI_STAMP = regex(r"<!-- created=([\d-]+), last=([\d-]+) -->")
 
 
 def is_separator(line: str) -> bool:

@@ -10,8 +10,9 @@ from rebank.formats.writing import write_log
 from rebank.model import Bank, Files
 from rebank.text.encoding import join_blocks, trim
 from rebank.text.paths import relative_to
+from rebank.text.patterns import regex
 
-_START = re.compile(r"^<!-- rebank: file (\.ai/[^\n]+\.(?:md|markdown)) -->\n", re.M | re.I)
+_START = regex(r"^<!-- rebank: file (\.ai/[^\n]+\.(?:md|markdown)) -->\n", re.M | re.I)
 _END = "<!-- rebank: end of file -->"
 
 

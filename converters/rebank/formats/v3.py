@@ -18,6 +18,7 @@ from rebank.formats.writing import write_in_place
 from rebank.model import Bank, Document, Files, Place, Role
 from rebank.text.caps import Cap
 from rebank.text.paths import FreeNames, is_markdown
+from rebank.text.patterns import regex
 
 FOLDER = ".ai"
 RULES = ".ai/rules.md"
@@ -60,7 +61,7 @@ ARCHIVE_NAMES = {
     Role.RETIRED: ARCHIVE + "retired-{}.md",
 }
 _ROLES = {path: role for role, path in PATHS.items()} | {OLD_STORY: Role.STORY}
-_RESPELLED_ACTIVE = re.compile(r"(?i)\.ai/active[_ ]?context\.md")
+_RESPELLED_ACTIVE = regex(r"(?i)\.ai/active[_ ]?context\.md")
 _LOG_SIGN = re.compile(rb"(?i)20\d\d|YYYY|decision")
 _V1_ORDER = re.compile(rb"(?i)AI (?:AGENT )?INSTRUCTION|MANAGEMENT PROTOCOL|after every task")
 

@@ -5,12 +5,12 @@ The fitted odds rank the blocks. The rules here say what the odds may not decide
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import takewhile
-from statistics import fmean
 
 from rebank.context import Context
 from rebank.judge.budget import PINNED, Claim, as_reviewed
@@ -133,7 +133,7 @@ def _worths(odds: Mapping[Unit, Odds]) -> dict[Unit, float]:
     alike = defaultdict(list)
     for unit, worth in own.items():
         alike[unit.section, unit.kind, unit.replaced].append(worth)
-    means = {key: fmean(worths) for key, worths in alike.items()}
+    means = {key: math.fsum(worths) / len(worths) for key, worths in alike.items()}
     return {
         unit: worth + _SECTION_SHARE * (means[unit.section, unit.kind, unit.replaced] - worth)
         for unit, worth in own.items()
@@ -162,8 +162,13 @@ def _active_claim(
     claim = _claim(unit, worth, _otherwise(unit, odds, context), reason)
     group = id(unit.section) if claim.otherwise is Place.DECISION else None
     sure_to_stay = round(1 - odds.history, 2)
-    claim = replace(claim, group=group, is_whole=group is not None)
-    return replace(claim, sure_to_stay=sure_to_stay, sure_to_leave=sure_to_leave)
+    return replace(
+        claim,
+        group=group,
+        is_whole=group is not None,
+        sure_to_stay=sure_to_stay,
+        sure_to_leave=sure_to_leave,
+    )
 
 
 def _is_lasting(unit: Unit, context: Context) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from textwrap import dedent
 
@@ -28,10 +27,12 @@ from rebank.text.kinds import (
     raises_doubt,
     stated_status,
 )
-from rebank.text.sentences import RULE, labels, without_marker
+from rebank.text.patterns import regex
+from rebank.text.sentences import RULE, labels, split_label, without_marker
 from rebank.text.tree import Above, map_blocks, titles, walk
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = regex(r"(?:19|20)\d\d")
+_BOX = regex(r"\[.?\] +")
 _LONGEST_OPENER = 160  # A date further into an item is one that it mentions.
 
 
@@ -158,7 +159,7 @@ class SectionLifter:
         self, section: Section, above: Above, enclosing: Stamp | None, is_listed: bool
     ) -> Section:
         """Lift the items, labels and rows that are records by themselves."""
-        if not is_listed and not self._words.may_have(section.text, "decision", "decided"):
+        if not is_listed and not self._may_state_decision(section.text):
             return section
         if not is_listed and self._is_in_hand(above):
             return section
@@ -169,6 +170,20 @@ class SectionLifter:
                 self.entries += entries
                 lifted.add(block.line)
         return map_blocks(section, lambda block: None if block.line in lifted else block)
+
+    def _may_state_decision(self, text: str) -> bool:
+        """A quick test, which spares most sections from being cut into blocks."""
+        words = self._words
+        if not words.may_have(text, "decision", "decided"):
+            return False
+        for line in text.split("\n"):
+            is_dated = _YEAR.search(line, 0, _LONGEST_OPENER)
+            if is_dated and words.has(line, "decision", "decided"):
+                return True
+            label = split_label(_BOX.sub("", line, 1))[0]
+            if " " in label and is_generic(label, words):
+                return True
+        return False
 
     def _entries_in(self, block: Block, enclosing: Stamp | None, is_listed: bool) -> list[Entry]:
         source, first = block.source, block.text.strip().partition("\n")[0]
@@ -188,20 +203,18 @@ class SectionLifter:
 
     def _states_decision(self, block: Block, is_listed: bool) -> bool:
         """By its own words or, in a list of decisions, by a `Decision:` below it."""
-        words, source = self._words, block.source
-        if (
-            "[ ]" in source
-            or words.has(block.opening, "undecided")
-            or source.rstrip().endswith("?")
-        ):
-            return False
-        if self._is_undecided(block):
-            return False
+        words = self._words
         if is_listed:
-            return any(is_generic(child.label, words) for child in block.children if child.label)
-        # A bare "Decision:" is a field of its section, and an undated "decided" is a diary's.
-        is_labelled = " " in block.label and is_generic(block.label, words) and bool(block.value)
-        return is_labelled or (block.date_leads and words.has(block.value[:16], "decided"))
+            is_stated = any(is_generic(each.label, words) for each in block.children if each.label)
+        else:
+            # A bare "Decision:" is a field of its section, and an undated "decided" is a diary's.
+            is_labelled = (
+                " " in block.label and bool(block.value) and is_generic(block.label, words)
+            )
+            is_stated = is_labelled or (block.date_leads and words.has(block.value[:16], "decided"))
+        if not is_stated or "[ ]" in block.source or block.source.rstrip().endswith("?"):
+            return False
+        return not words.has(block.opening, "undecided") and not self._is_undecided(block)
 
     def _is_undecided(self, block: Block) -> bool:
         reading = classify(block.label, self._words)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import csv
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from importlib import resources
 from typing import NamedTuple
 
 from rebank.judge.signals import Signal
@@ -30,8 +30,8 @@ class Odds(NamedTuple):
 @cache
 def weights() -> Weights:
     """The table that `scripts/fit_weights.py` writes: log-odds against "neither"."""
-    lines = resources.files(__package__).joinpath("weights.csv").read_text("utf-8").splitlines()
-    return {row["signal"]: [float(row[key]) for key in COLUMNS] for row in csv.DictReader(lines)}
+    with open(os.path.join(os.path.dirname(__file__), "weights.csv"), encoding="utf-8") as file:
+        return {row["signal"]: [float(row[key]) for key in COLUMNS] for row in csv.DictReader(file)}
 
 
 def odds_of(signals: Iterable[Signal], with_git: bool) -> Odds:

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import datetime
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from rebank.judge.units import Replaced, Unit
 from rebank.text.kinds import OPEN_KINDS, Kind
+from rebank.text.patterns import regex
 from rebank.text.sentences import title_key
 from rebank.text.words import Vocabulary, fold
 
 _DIARY_ENTRIES = 3
 _WEEK = 7
 _DONE = ("done", "done_last")
-_COUNTER = re.compile(r"\W*([^\W\d]+) ?#?(\d{1,4})\b")
-_STAGE = re.compile(r"([^\W\d]+) ?#?(\d{1,3})\b(?![-/.:]\d)")
+_COUNTER = regex(r"\W*([^\W\d]+) ?#?(\d{1,4})\b")
+_STAGE = regex(r"([^\W\d]+) ?#?(\d{1,3})\b(?![-/.:]\d)")
 _COUNTED_AHEAD = (Kind.NEXT, Kind.BLOCKERS, Kind.STANDING)
 
 

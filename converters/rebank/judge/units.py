@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -27,15 +26,18 @@ from rebank.text.kinds import (
     raises_doubt,
     stated_status,
 )
+from rebank.text.patterns import regex
 from rebank.text.sentences import split_label
 from rebank.text.words import Vocabulary
 
 _UNREAD = Reading(Kind.UNKNOWN)
 _PROSE = (BlockKind.ITEM, BlockKind.ROW, BlockKind.LABEL, BlockKind.PARAGRAPH)
 _OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PROMPTS.values())
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = regex(r"(?:19|20)\d\d")
 _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
-_NEWEST_SECTIONS = 40  # So many at either end of a large file are cut all the same.
+_NEWEST_TEXT = 8_000  # Characters. So much at either end of a large file is cut all the same.
+_UNTICKED_LINE = regex(r"(?m)^(?![-*] \[[xX]\] |$)")
+_MARKUP = regex("<(?:!--|/?details)")
 
 
 class Replaced(IntEnum):
@@ -138,15 +140,23 @@ class _Reader:
     def __init__(self, document: Document, context: Context) -> None:
         self._context, self._words = context, context.words
         self._is_roadmap = document.role is Role.ROADMAP
-        sections = list(document.root.walk())
-        is_large = sum(len(section.text) for section in sections) > _LARGE_FILE
-        self._may_skip: set[int] = set()
-        if is_large and not context.choices and not context.itemised:
-            inner = sections[_NEWEST_SECTIONS:-_NEWEST_SECTIONS]
-            self._may_skip = {id(s) for s in (*inner, *(s for s in sections if _is_large(s)))}
+        is_reviewed = context.choices or context.itemised
+        self._may_skip = set() if is_reviewed else set(map(id, self._far_sections(document)))
         self._mark: Unit | None = None  # A keep mark that ended the section before.
         self.root = Unit(document.root)
         self._fill(self.root, document.root)
+
+    def _far_sections(self, document: Document) -> Iterator[Section]:
+        """Those of which no line could stay, if they are plain history."""
+        sections = list(document.root.walk())
+        size, start = sum(len(section.text) for section in sections), 0
+        for section in sections:
+            end = start + len(section.text)
+            is_inner = start > _NEWEST_TEXT and end < size - _NEWEST_TEXT
+            is_ticked_off = self._is_roadmap and not _UNTICKED_LINE.search(section.text)
+            if is_ticked_off or end - start > _LARGE_FILE or (size > _LARGE_FILE and is_inner):
+                yield section
+            start = end
 
     def _add(self, parent: Unit, node: Node) -> Unit:
         unit = Unit(node, (*parent.above, parent.node), parent, kind=parent.kind)
@@ -158,7 +168,7 @@ class _Reader:
     def _fill(self, unit: Unit, section: Section) -> None:
         text = section.text
         is_old = unit.kind is Kind.HISTORY and id(section) in self._may_skip
-        if is_old and not (has_open_mark(text) or may_warn(text) or "<" in text or unit.is_pinned):
+        if is_old and not (unit.is_pinned or _may_hold_more(text)):
             unit.is_uncut = bool(text.strip())
         else:
             self._add_own_blocks(unit, section)
@@ -297,5 +307,6 @@ def _is_mark(block: Block) -> bool:
     return is_comment and bool(KEEP.search(block.text) or STAY_MARK in block.text)
 
 
-def _is_large(section: Section) -> bool:
-    return len(section.text) > _LARGE_FILE
+def _may_hold_more(text: str) -> bool:
+    """Whether a history section may have open work, a keep mark or a fold in it."""
+    return has_open_mark(text) or may_warn(text) or bool(_MARKUP.search(text))

@@ -16,9 +16,10 @@ from rebank.operations.native import with_new_decisions
 from rebank.operations.planning import make_plan, require_whole
 from rebank.operations.read import with_embedded
 from rebank.text.encoding import trim, with_newlines
+from rebank.text.patterns import regex
 
-_DATE_LINE = re.compile(r"\s*Date: (\d{4}-\d\d-\d\d) *$", re.M)
-_DATED_TITLE = re.compile(r"\[?(\d{4}-\d\d-\d\d)\]?(?: [-–—]|:) +(?=\S)")
+_DATE_LINE = regex(r"\s*Date: (\d{4}-\d\d-\d\d) *$", re.M)
+_DATED_TITLE = regex(r"\[?(\d{4}-\d\d-\d\d)\]?(?: [-–—]|:) +(?=\S)")
 
 
 def plan_addition(

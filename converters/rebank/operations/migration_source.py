@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,8 +20,9 @@ from rebank.operations.planning import require_whole
 from rebank.passes.instructions.retire import holds_only_templates
 from rebank.store.ownership import OwnFiles, inner_projects
 from rebank.store.project import Folder
+from rebank.text.patterns import regex
 
-_RULE_FILE = re.compile(r"(?i)(?:instructions?|rules|prompt|/memory.?bank)\.md$")
+_RULE_FILE = regex(r"(?i)(?:instructions?|rules|prompt|/memory.?bank)\.md$")
 _OWN_ROLES = frozenset({Role.RULES, Role.ACTIVE, Role.STORY})
 
 

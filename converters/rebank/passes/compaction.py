@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 from rebank.context import Context
@@ -102,9 +102,13 @@ def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> B
     spelled = {d.path.lower(): d.path for d in bank.documents if d.role is Role.REFERENCE}
     known = [spelled[other] for other in (v3.BACKLOG, v3.NOTES) if other in spelled]
 
-    def target(placement: Placement) -> str:
-        wanted = _target(placement, document, context, has_story)
+    @cache
+    def path_for(place: Place, kind: str) -> str:
+        wanted = _target(place, kind, document, context, has_story)
         return spelled.get(wanted, wanted)  # On macOS and Windows, it is the same file.
+
+    def target(placement: Placement) -> str:
+        return path_for(placement.place, placement.kind)
 
     title = title_of(document.root, context.words)
     live = LiveFile(
@@ -133,8 +137,8 @@ def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> B
     return with_placements(bank, by_section(placements, path, target))
 
 
-def _target(placement: Placement, document: Document, context: Context, has_story: bool) -> str:
-    match placement.place:
+def _target(place: Place, kind: str, document: Document, context: Context, has_story: bool) -> str:
+    match place:
         case Place.ACTIVE:
             return document.path
         case Place.ROADMAP:
@@ -144,7 +148,7 @@ def _target(placement: Placement, document: Document, context: Context, has_stor
         case Place.DECISION if has_story:
             return v3.STORY
         case Place.REFERENCE:
-            is_work = placement.kind in (*OPEN_KINDS, "overflow") or document.role is Role.ROADMAP
+            is_work = kind in (*OPEN_KINDS, "overflow") or document.role is Role.ROADMAP
             return v3.BACKLOG if is_work else v3.NOTES
     return v3.archive_path(document.role, context)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -12,8 +11,9 @@ from rebank.formats import decision_file
 from rebank.model import Bank, Block, Decision, Document, Role, Section
 from rebank.text.encoding import split_lines
 from rebank.text.links import rewrite_links
+from rebank.text.patterns import regex
 
-_PART = re.compile(r" \(part 1\)$")
+_PART = regex(r" \(part 1\)$")
 
 
 def drop_known(bank: Bank, context: Context, home: Bank) -> Bank:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,9 +11,10 @@ from rebank.model import Block, BlockKind, Document, Place, Placement, Section
 from rebank.text.caps import Cap
 from rebank.text.encoding import join_blocks
 from rebank.text.links import definitions, needed_definitions
+from rebank.text.patterns import regex
 from rebank.text.render import render
 
-_FOLD_START = re.compile(r"<details(?: open)?>\s*(?:<summary>[^\n]*</summary>)?")
+_FOLD_START = regex(r"<details(?: open)?>\s*(?:<summary>[^\n]*</summary>)?")
 _EXCERPT = 600
 
 
@@ -32,7 +32,9 @@ class LiveFile:
     def fill(self, claims: Sequence[Claim]) -> tuple[list[Placement], str]:
         """A placement for each claim, and the file's new text."""
         available = definitions(self.document.text)
-        pinned = [claim if claim.worth == PINNED else replace(claim, worth=0) for claim in claims]
+        pinned = [
+            replace(claim, worth=0) if 0 < claim.worth < PINNED else claim for claim in claims
+        ]
         least = choose(pinned, self.cap, self.newline, self.overflow)
         footer = self.footer(least)
         room = self._less(self.cap, footer + "\n", 0, 0)

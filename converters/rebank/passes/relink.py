@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +10,10 @@ from rebank.edits import map_documents, retired
 from rebank.formats import v3
 from rebank.model import Bank, Decision, Document, Role
 from rebank.text.links import relink
+from rebank.text.patterns import regex
 from rebank.text.tree import map_text
 
-_BARE_TARGET = re.compile(r'\]: |\b(?:src|href)="')
+_BARE_TARGET = regex(r'\]: |\b(?:src|href)="')
 
 
 def relink_moved(bank: Bank, context: Context) -> Bank:

@@ -25,6 +25,7 @@ from rebank.text.kinds import KEEP, OPEN_MARK
 from rebank.text.likeness import statements
 from rebank.text.outline import front_matter, make_document, outline
 from rebank.text.paths import FreeNames
+from rebank.text.patterns import regex
 from rebank.text.secrets import find_secrets
 from rebank.text.sentences import MARKER, is_item, sentences, split_label, without_marker
 from rebank.text.slugs import slugify
@@ -32,8 +33,8 @@ from rebank.text.words import vocabulary
 
 _LONGEST_TOPIC = 120
 _LONGEST_LABEL = 3  # Words.
-_UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")
-_MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.M)
+_UNWRITABLE = regex(r"[\0\ud800-\udfff]")
+_MERGE_MARKER = regex(r"^(?:<{7}|>{7})(?: |$)", re.M)
 _REASON = "Replaced by newer text."
 
 

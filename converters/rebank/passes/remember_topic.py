@@ -11,6 +11,7 @@ from rebank.errors import InputError
 from rebank.formats import indexed
 from rebank.readers.entries import Entry, Shape, is_machine_owned
 from rebank.text.likeness import statements
+from rebank.text.patterns import regex
 from rebank.text.ranking import Neighbours
 from rebank.text.sentences import without_marker
 from rebank.text.terms import keys, stems
@@ -19,10 +20,10 @@ from rebank.text.words import fold
 _LEAST_LIKENESS = 0.22
 _MOST_NEIGHBOURS = 3
 _SHORTEST_TYPO = 5  # In shorter words, another letter makes another word.
-_STATES = re.compile(r"\s+(?:is|are|=)\s|[은는]\s|是")
-_NUMBER = re.compile(r"\d+")
-_PLACE = re.compile(r"\S+\.md:\d+")
-_TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(indexed.TYPES)})[-_]")
+_STATES = regex(r"\s+(?:is|are|=)\s|[은는]\s|是")
+_NUMBER = regex(r"\d+")
+_PLACE = regex(r"\S+\.md:\d+")
+_TYPE_PREFIX = regex(rf"^(?:{'|'.join(indexed.TYPES)})[-_]")
 
 
 class Lookup(NamedTuple):

@@ -18,14 +18,15 @@ from rebank.model import Bank, BlockKind, Document, Role, Section
 from rebank.text.encoding import split_lines
 from rebank.text.fields import fields
 from rebank.text.outline import front_matter
+from rebank.text.patterns import regex
 from rebank.text.sentences import plain_title, short_title, split_label, without_marker
 from rebank.text.slugs import slugify
 from rebank.text.tree import side_by_side
 
 LIVE_ROLES = (Role.MEMORY, *v3.PATHS)
 _PROSE = (BlockKind.PARAGRAPH, BlockKind.LABEL)
-_HEADING = re.compile(r"\n{0,9} {0,3}#{1,6}(?:[^\S\n]+|$)([^\n]*)\n?", re.M)
-_TAG = re.compile(r"\[([^\[\]\n]{2,60})\](?![(\[])")
+_HEADING = regex(r"\n{0,9} {0,3}#{1,6}(?:[^\S\n]+|$)([^\n]*)\n?", re.M)
+_TAG = regex(r"\[([^\[\]\n]{2,60})\](?![(\[])")
 
 
 class Shape(StrEnum):

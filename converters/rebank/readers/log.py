@@ -13,6 +13,7 @@ from rebank.readers.log_table import read_table
 from rebank.text.dates import PLACEHOLDER, Opener, read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.fences import outside_fences
+from rebank.text.patterns import regex
 from rebank.text.sentences import (
     RULE,
     labels,
@@ -25,15 +26,15 @@ from rebank.text.stock import is_stock, stock
 from rebank.text.words import fold
 
 # The only lines of a body that can open an entry, or be no part of one. Others are never read.
-_TELLING = re.compile(
+_TELLING = regex(
     r"^(?:(?:[-*+][ \t\u00a0]+|\d{1,4}\.[ \t]+)?[^\w\n]{0,6}"
     r"(?:\d|YYYY|Date\]|[^\W\d_]{3,10}\.? \d|(?<=\*\*)[^*\n]{1,30}[:：*])"
     r"|[>|(]|\*\(|Date:|Decision:)[^\n]*\n?",
     re.M,
 )
-_TELLING_OR_ITEM = re.compile(f"^(?:{_TELLING.pattern[1:]}|{ITEM.pattern[1:]})", re.M)
-_COMMENT = re.compile(r"^<!--[^>]{0,4000}\n[^>\n]*-->", re.M)
-_BULLET = re.compile(r"[-*+]\s|\d{1,4}\.\s")
+_TELLING_OR_ITEM = regex(f"^(?:{_TELLING.pattern[1:]}|{ITEM.pattern[1:]})", re.M)
+_COMMENT = regex(r"^<!--[^>]{0,4000}\n[^>\n]*-->", re.M)
+_BULLET = regex(r"[-*+]\s|\d{1,4}\.\s")
 
 
 class LogCutter:

@@ -10,6 +10,7 @@ from rebank.model import DateSource, Decision, Span, Stamp
 from rebank.text.dates import PLACEHOLDER, SEPARATORS, Opener, read_opener, stamps
 from rebank.text.encoding import trim
 from rebank.text.outline import with_top_level
+from rebank.text.patterns import regex
 from rebank.text.sentences import (
     RULE,
     has_letters,
@@ -21,15 +22,15 @@ from rebank.text.sentences import (
 from rebank.text.stock import is_stock, stock
 from rebank.text.words import Vocabulary
 
-_ORDINAL = re.compile(
+_ORDINAL = regex(
     r"(?:(?:\d{1,4}[.)、]|\[\d{1,4}\]|#\d{1,4}[:.]?)(?: [-–—])?|\d{1,3}(?:\.\d{1,3})+\.?)"
     r"\s+(?=[^\s:–—-])"
 )
-_RECORD_NUMBER = re.compile(r"\W{0,3}(?:ADR|AD|DEC|DR|DD|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
-_LABELLED = re.compile(r"([^:：]{1,40})[:：]\s*(\S.*)")
-_BLANK_TO_FILL = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
-_YEAR = re.compile(r"\d{4}")
-_SIGN_OFF = re.compile(r"\n\n(?:-{3,}|\*{3,}|_{3,})\n+([*_])[^*_\s][^\n]*\1$")
+_RECORD_NUMBER = regex(r"\W{0,3}(?:ADR|AD|DEC|DR|DD|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
+_LABELLED = regex(r"([^:：]{1,40})[:：]\s*(\S.*)")
+_BLANK_TO_FILL = regex(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
+_YEAR = regex(r"\d{4}")
+_SIGN_OFF = regex(r"\n\n(?:-{3,}|\*{3,}|_{3,})\n+([*_])[^*_\s][^\n]*\1$")
 _LONGEST_HEADING = 200
 _FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
 

@@ -17,15 +17,16 @@ from rebank.readers.log_entry import (
 )
 from rebank.text.dates import Opener, read_opener
 from rebank.text.fences import outside_fences
+from rebank.text.patterns import regex
 from rebank.text.sentences import has_letters, labels, split_label, without_marker
 
 LONG_INTRODUCTION = 300
-ITEM = re.compile(r"^(?:[-*+]|\d{1,4}\.)[ \t][^\n]*\n?", re.M)
-_STAMP_LINE = re.compile(r"^\[?\d{4}-\d\d-\d\d[ T]\d[^\n]*", re.M)
-_LABELLED_STAMP = re.compile(r"\*\*([^*\[(]{1,30}) [\[(]\d[^\])]{5,30}[\])][:：]?\*\*[:：]?")
+ITEM = regex(r"^(?:[-*+]|\d{1,4}\.)[ \t][^\n]*\n?", re.M)
+_STAMP_LINE = regex(r"^\[?\d{4}-\d\d-\d\d[ T]\d[^\n]*", re.M)
+_LABELLED_STAMP = regex(r"\*\*([^*\[(]{1,30}) [\[(]\d[^\])]{5,30}[\])][:：]?\*\*[:：]?")
 _LONGEST_TOPIC = 4  # Letters, in a script without spaces.
-_ENUMERATED = re.compile(r"\W*\w+ [A-Z\d]\b")  # "Option A", "Step 2": parts of one entry.
-_NUMBERED = re.compile(r"\W{0,3}\d{1,4}[.)]\s")
+_ENUMERATED = regex(r"\W*\w+ [A-Z\d]\b")  # "Option A", "Step 2": parts of one entry.
+_NUMBERED = regex(r"\W{0,3}\d{1,4}[.)]\s")
 
 
 class Shapes:

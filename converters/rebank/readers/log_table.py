@@ -8,10 +8,11 @@ from rebank.context import Context
 from rebank.readers.log_entry import Entry
 from rebank.text.dates import Opener, stamps
 from rebank.text.encoding import split_lines
+from rebank.text.patterns import regex
 
 # Agents append rows after a blank line, too.
-_TABLE = re.compile(r"(\|[^\n]*\n\|[-|: \t]*+\n)((?:\n?\|(?![^\n]*\n\|[ :]*--)[^\n]*\n?)+)")
-_CELL_END = re.compile(r"(?<!\\)\|")
+_TABLE = regex(r"(\|[^\n]*\n\|[-|: \t]*+\n)((?:\n?\|(?![^\n]*\n\|[ :]*--)[^\n]*\n?)+)")
+_CELL_END = regex(r"(?<!\\)\|")
 _NONE = -1
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime
 import posixpath
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -13,13 +12,14 @@ from rebank.formats.table import format_of
 from rebank.model import Bank, Decision, Document, Role, Section
 from rebank.text.dates import read_opener
 from rebank.text.encoding import original_text, split_lines
+from rebank.text.patterns import regex
 from rebank.text.sentences import split_label
 from rebank.text.words import Vocabulary
 
 _PIECE = 900  # Characters.
-_PART = re.compile(r" \(part \d+\)$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_DATE_LABEL = re.compile(r"(?<=\n)Date: (?=\d{4}-)")
+_PART = regex(r" \(part \d+\)$")
+_YEAR = regex(r"(?:19|20)\d\d")
+_DATE_LABEL = regex(r"(?<=\n)Date: (?=\d{4}-)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import zlib
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -20,12 +19,13 @@ from typing import Any, NamedTuple
 from rebank.errors import InputError
 from rebank.store import disk, git
 from rebank.store.project import PRIVATE, is_plain_path
+from rebank.text.patterns import regex
 
 VERSION = 1
 PENDING, APPLIED, DONE = "pending", "applied", "done"
 KEPT_RUNS = 10
 _BATCH = "batch"
-_NAME = re.compile(rf"(\d{{6,12}})\.({PENDING}|{APPLIED}|{DONE})")
+_NAME = regex(rf"(\d{{6,12}})\.({PENDING}|{APPLIED}|{DONE})")
 
 
 class Change(NamedTuple):

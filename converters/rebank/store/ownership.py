@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection
 
 from rebank.agents import files as agents
@@ -12,16 +11,17 @@ from rebank.errors import InputError
 from rebank.formats import cline, v3
 from rebank.formats.location import Location
 from rebank.store.project import PRIVATE, Folder
+from rebank.text.patterns import regex
 
 # Each folder directly in one of these is a package.
 WORKSPACES = frozenset({"packages", "apps", "services", "libs", "crates", "modules", "projects"})
 _SURE_MARKS = frozenset({".git", ".hg", v3.FOLDER, PRIVATE, CONFIG_FILE, "SOUL.md"})
-_MANIFEST = re.compile(
+_MANIFEST = regex(
     r"(?:package|composer|deno|project)\.json|(?:pyproject|Cargo)\.toml|setup\.(?:py|cfg)|go\.mod"
     r"|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|mix\.exs|pubspec\.yaml|Package\.swift|.+\.[cf]sproj"
 )
 _AGENT_MARKS = frozenset({agents.AGENTS, ".roo", ".kilocode", ".cursor"} | set(agents.ENTRY_FILES))
-_PAPERS = re.compile(
+_PAPERS = regex(
     r"(?i)(?:.*[-_ .])?(?:docs?|documentation|notes)"
     r"|[-_]?(?:ai|context|meta|planning|wiki|old|archives?|backups?)"
 )

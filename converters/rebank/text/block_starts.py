@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from rebank.model import BlockKind
 from rebank.text.outline import front_matter
+from rebank.text.patterns import regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -25,13 +25,13 @@ _KINDS = {
 }
 _DEEPEST = 24  # Token levels. Deeper items stay in the text of their parent.
 _LONG_PARAGRAPH = 2_000, 20  # Characters and lines. A longer one is cut between its lines.
-_FLAT_ITEM = re.compile(r"[-*] (?:\[[ xX]\] |\*\*)?(?!\d+[.)])[^\W_]")
+_FLAT_ITEM = regex(r"[-*] (?:\*\*)?(?!\d+[.)])(?:[^\W_]|\[|`(?!`))")
 # CommonMark would join each of these lines to the paragraph or the item above it.
-_LABEL_LINE = re.compile(
+_LABEL_LINE = regex(
     r"[^\w\s*+>|#`-]{0,3} ?\*\*[^*\n]{1,120}(?:[:：] ?\*\*|\*\* ?(?:[:：]|[^\w\n]*$))"
     r"|\[?\*{0,2}\d{4}[-/.]\d\d?[-/.]\d\d?[\]T :*]|[^\W\d][^\n:：.。]{0,40}[:：][ \t]*$"
 )
-_ITEM_LINE = re.compile(r"\d{1,3}[.)] |[•\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ")
+_ITEM_LINE = regex(r"\d{1,3}[.)] |[•\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ")
 
 
 class Start(NamedTuple):

@@ -12,9 +12,10 @@ from rebank.text.block_starts import Start, block_starts
 from rebank.text.dates import read_opener
 from rebank.text.encoding import split_lines
 from rebank.text.links import is_definition, local_links
+from rebank.text.patterns import regex
 from rebank.text.sentences import split_label
 
-_HEAD = re.compile(
+_HEAD = regex(
     r"(?:[ \t]*\n)*+(?P<marks>(?:[ \t]*<!--[^\n]*-->[ \t]*\n(?=[ \t]*\S))*+)(?:[^\S\n]|>)*+"
     r"(?:(?P<marker>[-*+•]|\d{1,9}[.)])(?:[^\S\n]+|$))?(?:(?P<box>\[[^\w\]]?\]|\[[xX]\])(?!\S) *)?"
     r"(?P<opening>[^\n]{0,2000})",
@@ -22,7 +23,7 @@ _HEAD = re.compile(
 )
 _PROSE = (BlockKind.PARAGRAPH, BlockKind.LABEL, BlockKind.ITEM)
 _ANNOUNCED = (BlockKind.ITEM, BlockKind.FENCE, BlockKind.TABLE)
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = regex(r"(?:19|20)\d\d")
 
 
 def parse_blocks(text: str, line: int = 1, path: str = "") -> tuple[Block, ...]:

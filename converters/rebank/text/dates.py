@@ -9,14 +9,15 @@ from functools import cache
 from typing import NamedTuple
 
 from rebank.model import Stamp
+from rebank.text.patterns import regex
 from rebank.text.words import fold, vocabulary, word_lists
 
 _YEAR = r"(?:19|20)\d\d"
 _START = r"(?<![A-Za-z0-9./_])"
 _END = r"(?![0-9]|[./][0-9A-Za-z])"
-_YEAR_LAST = re.compile(rf"{_START}(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_END}")
-_LAST_YEAR = re.compile(r"20\d\d(?<=[-/.]20\d\d)")
-_YEAR_FIRST = re.compile(
+_YEAR_LAST = regex(rf"{_START}(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_END}")
+_LAST_YEAR = regex(r"20\d\d(?<=[-/.]20\d\d)")
+_YEAR_FIRST = regex(
     rf"{_START}({_YEAR})(?:([-/_])(\d\d?)\2(\d\d?)|\.(\d\d)\.(\d\d)|\. (\d\d?)\. (\d\d?)\.?"
     rf"|\s?[^\x00-\x7f]\s?(\d\d?)\s?[月월]\s?(\d\d?)\s?[日일]){_END}"
 )
@@ -33,24 +34,24 @@ _NAMED = (
     rf"\b{_NAME} {_DAYS}(?![\w.])",
     r"(?<!\d)(?P<month>\d\d?)\s?[月월]\s?(?P<day>\d\d?)\s?[日일]",
 )
-_TIME = re.compile(
+_TIME = regex(
     r"(?:T|,? +(?:at |[오上下午][전후午前後] ?)?|_)"
     r"(\d\d?:\d\d(?::\d\d)?|(?<=T)\d\d-\d\d-\d\d|(?<=T)\d{6})(?:\.\d+)?"
     r"(?: ?([AaPp])[Mm]\b)?(?:Z| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T)\b)?(?:[+-]\d\d?(?::?\d\d)?)?"
     r"(?: \((?:[\w/]{1,30}, )?(?:UTC|GMT)[-+\d:.]{0,6}\))?"
 )
-_AFTERNOON = re.compile("오후|下午|午後")
+_AFTERNOON = regex("오후|下午|午後")
 _WEEKDAY = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
-_WEEKDAY_BEFORE = re.compile(rf"\b{_WEEKDAY},? $")
-_WEEKDAY_AFTER = re.compile(
+_WEEKDAY_BEFORE = regex(rf"\b{_WEEKDAY},? $")
+_WEEKDAY_AFTER = regex(
     rf" ?[(（](?:{_WEEKDAY}|[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?|(?:周|星期).)[)）]"
 )
-_COMPACT = re.compile(r"^\W{0,3}(20\d\d)(\d\d)(\d\d)(?![\w.])")
-_MODEL_NAME = re.compile(r"[A-Za-z][\w.]*(?:-[\w.]+|\d[\w.]*)-$")  # gpt-4o-2024-08-06
-_RANGE = re.compile(
+_COMPACT = regex(r"^\W{0,3}(20\d\d)(\d\d)(\d\d)(?![\w.])")
+_MODEL_NAME = regex(r"[A-Za-z][\w.]*(?:-[\w.]+|\d[\w.]*)-$")  # gpt-4o-2024-08-06
+_RANGE = regex(
     rf"\s?(?:[-–~/]|to|→)\s?(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[./]\d\d?[./]{_YEAR})|[~/]\d\d\b"
 )
-PLACEHOLDER = re.compile(r"YYYY[-/]MM[-/]DD(?:[ T]HH:MM(?::SS)?)?|\[Date\]")
+PLACEHOLDER = regex(r"YYYY[-/]MM[-/]DD(?:[ T]HH:MM(?::SS)?)?|\[Date\]")
 SEPARATORS = " \t-–—:：|,·•/"
 _BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】", "`": "`"}
 _AS_ASCII = str.maketrans("０１２３４５６７８９‐‑‒−－／．", "0123456789-----/.")

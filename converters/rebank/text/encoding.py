@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import codecs
-import re
 from collections import Counter
 
 from rebank.errors import InputError
 from rebank.model import Origin
+from rebank.text.patterns import regex
 
-_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n)")
+_LINE = regex(r"([^\r\n]*)(\r\n|\r|\n)")
 
 
 def decode(path: str, data: bytes, fallback: str | None = None) -> tuple[str, Origin]:

@@ -7,8 +7,9 @@ import re
 from contextlib import suppress
 
 from rebank.text.outline import front_matter
+from rebank.text.patterns import regex
 
-_KEY = re.compile(r"^[ \t]*([\w-]+):(?:[ \t]+|$)", re.M)
+_KEY = regex(r"^[ \t]*([\w-]+):(?:[ \t]+|$)", re.M)
 
 
 def fields(text: str) -> dict[str, str]:

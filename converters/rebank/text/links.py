@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 from rebank.model import Link
 from rebank.text.fences import outside_fences
+from rebank.text.patterns import regex
 
-_LINK = re.compile(
+_LINK = regex(
     r"(?P<code>`[^`\n]{1,300}`)"
     r"|\]\( ?(?:<(?P<angled>[^<>\n]{1,500})>|(?P<inline>(?:[^()\s<]|\([^()\s]*\)){1,500}))"
     r"|^ {0,3}\[[^\]\n^]{1,200}\]: +(?P<defined>[^\s<]{1,500})(?= *$| +[\"'(])"
@@ -18,14 +19,14 @@ _LINK = re.compile(
     re.M,
 )
 # A footnote counts too, if it has one line: a longer one must not be torn from the rest.
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"^ {0,3}\[([^\]\n^]{1,200})\]: +\S+(?: +[\"'(][^\n]*)? *$\n?"
     r"|^ {0,3}\[(\^[^\]\s]{1,200})\]: [^\n]{1,1000}$(?!\n[^\n\[]|\n+[ \t]+\S)\n?",
     re.M,
 )
-_REFERENCE = re.compile(r"\[([^\[\]\n]{1,200})\]")
-_REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//")
-_SUFFIX = re.compile(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
+_REFERENCE = regex(r"\[([^\[\]\n]{1,200})\]")
+_REMOTE = regex(r"[a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//")
+_SUFFIX = regex(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
 
 
 def local_links(text: str) -> Iterator[Link]:

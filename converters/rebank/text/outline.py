@@ -9,17 +9,18 @@ from dataclasses import replace
 from rebank.model import Document, Origin, Role, Section, Tier
 from rebank.text.encoding import with_newlines
 from rebank.text.fences import outside_fences
+from rebank.text.patterns import regex
 
-_STRUCTURE = re.compile(
+_STRUCTURE = regex(
     # People leave out the space. One hash without it is a tag, but for a file's first line.
     r"^ {0,3}(?:(?P<atx>#{1,6})"
     r"(?:[ \t\u00a0\u3000][^\n]*|(?:(?<=##)|(?<=\A#)(?=\w+ [^#]))[^\W\d_a-z][^\n]{0,100})?$\n?"
     r"|(?P<underline>={3,}|-{3,})[ \t]*$\n?|<!--)",
     re.M,
 )
-_ATX = re.compile(r"^ {0,3}#{1,6}[ \t\u00a0\u3000]", re.M)
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?![Dd]ate:)[\w-]+:(?:[^\n]*\n){1,200}?---[ \t]*(?:\n|$)")
-_NOT_A_TITLE = re.compile(r"^(?:\s|[-*+>|<`~\[#]|\d+[.)] )|[.。!?:：;,]\s*$")
+_ATX = regex(r"^ {0,3}#{1,6}[ \t\u00a0\u3000]", re.M)
+_FRONT_MATTER = regex(r"---[ \t]*\n(?![Dd]ate:)[\w-]+:(?:[^\n]*\n){1,200}?---[ \t]*(?:\n|$)")
+_NOT_A_TITLE = regex(r"^(?:\s|[-*+>|<`~\[#]|\d+[.)] )|[.。!?:：;,]\s*$")
 _TIERS = {
     Role.RULES: Tier.HOT,
     Role.ACTIVE: Tier.HOT,

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
 from rebank.model import Block, BlockKind, Node, Placement, Section
 from rebank.text.encoding import trim
+from rebank.text.patterns import regex
 
-_INTERRUPTS = re.compile(r"\s*(?:[-*+]|1[.)]) ")
+_INTERRUPTS = regex(r"\s*(?:[-*+]|1[.)]) ")
 _SWALLOW = (BlockKind.HTML, BlockKind.ROW, BlockKind.TABLE)  # The next line would join these.
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
+from rebank.text.patterns import regex
 from rebank.text.sentences import MARKER
 
-_CHECKBOX = re.compile(r"^\[.\]\s")
+_CHECKBOX = regex(r"^\[.\]\s")
 _ON_ITS_OWN = ("#", "|", "```", "~~~", "<", "§")
 
 

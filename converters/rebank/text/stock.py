@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 import zlib
 from functools import cache
 
+from rebank.text.patterns import regex
 from rebank.text.sentences import sentences, without_marker
 
-_IGNORED = re.compile(
+_IGNORED = regex(
     r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?|yyyy-mm-dd(?: hh:mm:ss)?"
     r"|(?<![\w.-])[\w.-]*/(?=[\w.])"
 )
-_WORD = re.compile(r"[^\W_]+")
+_WORD = regex(r"[^\W_]+")
 # People swap the agent's name and the person of a prompt, and little else.
 _SWAPPED = frozenset(
     ["i", "me", "my", "you", "your", "am", "are", "cline", "cursor", "roo", "copilot", "claude"]

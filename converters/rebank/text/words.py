@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-_WORD = re.compile(r"[^\W_]+")
-_RUN = re.compile(
-    r"[^\W_\x00-\u303f]+|(?:(?=[\x00-\u303f])[^\W_])+"
-)  # Letters of one kind of script.
+from rebank.text.patterns import regex
+
+_WORD = regex(r"[^\W_]+")
+_RUN = regex(r"[^\W_\x00-\u303f]+|(?:(?=[\x00-\u303f])[^\W_])+")  # Letters of one kind of script.
 _LONGEST_TEXT = 600
 _STEM = 3  # Letters. No stem is shorter.
 
@@ -66,6 +65,8 @@ class Vocabulary:
                 is_open = folded != phrase or is_unspaced(folded[-1])
                 self._by_start.setdefault(start, []).append((folded, is_open, key))
         self._scan = lru_cache(maxsize=4096)(self._all_hits)
+        self._keys = lru_cache(maxsize=4096)(lambda text: {hit.key for hit in self._scan(text)})
+        self._openings = lru_cache(maxsize=16_384)(self._all_openings)
         self._parts = cache(self._all_parts)
 
     def may_have(self, text: str, *keys: str) -> bool:
@@ -90,7 +91,7 @@ class Vocabulary:
 
     def has(self, text: str, *keys: str) -> bool:
         """Whether the text holds a phrase of any of these lists."""
-        return any(hit.key in keys for hit in self._scan(text[:_LONGEST_TEXT]))
+        return not self._keys(text[:_LONGEST_TEXT]).isdisjoint(keys)
 
     def share(self, text: str, *keys: str) -> float:
         """The part of a text's letters that phrases of these lists cover."""
@@ -103,7 +104,7 @@ class Vocabulary:
 
     def is_only(self, text: str, *keys: str) -> bool:
         """Whether the text says nothing but phrases of these lists."""
-        return len(text) < 80 and self.share(text, *keys) > 0.85
+        return len(text) < 80 and self.has(text, *keys) and self.share(text, *keys) > 0.85
 
     def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> list[tuple[str, str]]:
         phrases = (p.rstrip("*") for key in keys for p in self._lists.get(key, ()))
@@ -112,21 +113,26 @@ class Vocabulary:
         ]
 
     def _all_hits(self, text: str) -> tuple[Hit, ...]:
-        folded, hits, start, get = fold(text) + " ", [], 0, self._by_start.get
+        folded, hits, start = fold(text) + " ", [], 0
         for word in folded.split():
-            if is_unspaced(word[0]):
-                candidates = [(start + n, found) for n, c in enumerate(word) if (found := get(c))]
-            else:
-                starts = (word, word[:_STEM] + "*")
-                candidates = [(start, found) for first in starts if (found := get(first))]
-            for at, phrases in candidates:
-                for phrase, is_open, key in phrases:
-                    end = at + len(phrase)
-                    if folded.startswith(phrase, at) and (is_open or folded[end] == " "):
-                        is_stem = not is_unspaced(phrase[-1])
-                        hits.append(Hit(key, at, folded.index(" ", end) if is_stem else end))
+            for offset, phrase, is_open, key in self._openings(word):
+                at = start + offset
+                end = at + len(phrase)
+                if folded.startswith(phrase, at) and (is_open or folded[end] == " "):
+                    is_stem = not is_unspaced(phrase[-1])
+                    hits.append(Hit(key, at, folded.index(" ", end) if is_stem else end))
             start += len(word) + 1
         return tuple(hits)
+
+    def _all_openings(self, word: str) -> list[tuple[int, str, bool, str]]:
+        """The phrases that may begin in a word, and where."""
+        starts = enumerate(word) if is_unspaced(word[0]) else ((0, word), (0, word[:_STEM] + "*"))
+        return [
+            (at, phrase, is_open, key)
+            for at, start in starts
+            for phrase, is_open, key in self._by_start.get(start, ())
+            if not start.endswith("*") or word.startswith(phrase)
+        ]
 
 
 @cache
@@ -143,9 +149,13 @@ def word_lists() -> dict[str, list[str]]:
     return lists
 
 
-@cache
 def vocabulary(extra: Extra = ()) -> Vocabulary:
     """The built-in phrases, and those of a project's configuration."""
+    return _vocabulary(extra)
+
+
+@cache
+def _vocabulary(extra: Extra) -> Vocabulary:
     lists = {key: list(phrases) for key, phrases in word_lists().items() if key != "months"}
     for key, phrases in extra:
         lists.setdefault(key, []).extend(fold(phrase) for phrase in phrases)

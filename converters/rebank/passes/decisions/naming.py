@@ -14,10 +14,11 @@ from rebank.text.dates import stamps
 from rebank.text.encoding import join_blocks, trim
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.paths import FreeNames
+from rebank.text.patterns import regex
 from rebank.text.slugs import slugify
 from rebank.text.split import split_text
 
-_NUMBER = re.compile(r"^\d{1,4}\. ")
+_NUMBER = regex(r"^\d{1,4}\. ")
 _PART_SLUG = 50  # Leaves room for `-part-N` within a slug's 60 characters.
 
 

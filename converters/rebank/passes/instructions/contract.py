@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from rebank.agents import files as agents
@@ -15,11 +14,12 @@ from rebank.model import Bank, Document, Note, Role
 from rebank.text.encoding import join_blocks, split_lines
 from rebank.text.outline import front_matter, make_document, with_text
 from rebank.text.paths import FreeNames, is_markdown
+from rebank.text.patterns import regex
 
 _SHORT_INTRODUCTION = 1_000
 _TITLE = "# Agent instructions"
-_HEADED = re.compile(r"\s*(?:<!--.*-->\s*)?##? ")
-_YAML = re.compile(r"(?:\s*#.*\n)*+\s*[a-z_]+:(?: \S+)? *\n")
+_HEADED = regex(r"\s*(?:<!--.*-->\s*)?##? ")
+_YAML = regex(r"(?:\s*#.*\n)*+\s*[a-z_]+:(?: \S+)? *\n")
 _TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 

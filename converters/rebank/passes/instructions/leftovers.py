@@ -18,11 +18,10 @@ from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.prompt_shapes import core_names
 from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED, REMAINS
 from rebank.text.paths import is_markdown
+from rebank.text.patterns import regex
 from rebank.text.scan import lines_with
 
-_OLD_ORDER = re.compile(
-    r"memory_bank_strategy:|Context Bank: update|MUST read ALL|MANDATORY AI AGENT"
-)
+_OLD_ORDER = regex(r"memory_bank_strategy:|Context Bank: update|MUST read ALL|MANDATORY AI AGENT")
 _BY_HAND = "Still has the old orders or paths, and cannot be edited safely. Change it by hand."
 _STALE = "Still gives an old order, or names a file that is not there. Change it by hand."
 _MENTION = "Still speaks of the old bank. Check that it reads as you intend."

@@ -8,14 +8,15 @@ from itertools import pairwise, takewhile
 
 from rebank.formats import cline
 from rebank.text.outline import front_matter
+from rebank.text.patterns import regex
 from rebank.text.sentences import RULE, is_item, without_marker
 from rebank.text.words import Vocabulary
 
-FILE_NAME = re.compile(r"(?<![\w*-])[\w-]+\.md\b", re.A)
-STRATEGY = re.compile(r"\s*(?:memory_bank_(?:strategy|updates)|umb|status_prefix):(?:\s|$)")
-_PATH = re.compile(r"[\w./-]+\.md\b", re.A)
-_NUMBERED = re.compile(r"(\s*)(\d{1,2})(?=[.)] )")
-_TABLE_RULE = re.compile(r"\s*\|[-|: ]+$")
+FILE_NAME = regex(r"(?<![\w*-])[\w-]+\.md\b", re.A)
+STRATEGY = regex(r"\s*(?:memory_bank_(?:strategy|updates)|umb|status_prefix):(?:\s|$)")
+_PATH = regex(r"[\w./-]+\.md\b", re.A)
+_NUMBERED = regex(r"(\s*)(\d{1,2})(?=[.)] )")
+_TABLE_RULE = regex(r"\s*\|[-|: ]+$")
 _LONGEST_LIST = 200
 _MOST_OF_A_BANK = 3  # Core files.
 

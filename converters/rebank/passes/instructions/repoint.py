@@ -18,14 +18,15 @@ from rebank.passes.instructions.prompt_shapes import block_end, letters
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
 from rebank.text.paths import is_markdown
+from rebank.text.patterns import regex
 from rebank.text.sentences import without_marker
 from rebank.text.slugs import anchor
 
-_PATH = re.compile(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
-_WIKI = re.compile(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|\bmem:[\w/-]{1,200}")
-_NEW_PATH = re.compile(r"[`*@]*(?:\.\./)*\.ai/[\w./#-]*\w/?[`*]*")
-_FOLDER_WORD = re.compile(r"` (?:folder|director)")
-_BETWEEN = re.compile(r"\s*[,/、，+&]?\s*(?:and |or )?")
+_PATH = regex(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
+_WIKI = regex(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|\bmem:[\w/-]{1,200}")
+_NEW_PATH = regex(r"[`*@]*(?:\.\./)*\.ai/[\w./#-]*\w/?[`*]*")
+_FOLDER_WORD = regex(r"` (?:folder|director)")
+_BETWEEN = regex(r"\s*[,/、，+&]?\s*(?:and |or )?")
 
 
 class _NewPaths:

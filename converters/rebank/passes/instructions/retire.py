@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 
 from rebank.context import Context
@@ -12,11 +11,12 @@ from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.held import held_lines
 from rebank.passes.instructions.stock_text import Removal, StockRules, may_hold_order, strip_stock
+from rebank.text.patterns import regex
 from rebank.text.secrets import hide
 from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
 
-_NAMES_A_BANK = re.compile(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
+_NAMES_A_BANK = regex(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
 _TOP_LINES = 12
 _RAGGED = "Stock text left from around lines that may be yours. Check that they still read well."
 REMAINS = "prompt-remains"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,10 +12,11 @@ from rebank.edits import map_documents, retired, rewritten
 from rebank.model import Bank, Document
 from rebank.passes.instructions.prompt_shapes import strategy_blocks
 from rebank.text.encoding import split_lines
+from rebank.text.patterns import regex
 from rebank.text.stock import is_stock, stock
 
-_DRIVER = re.compile(r"\s*/?\.ai/(?:active-context|story)\.md\s+merge=(?:ours|union)\s*$")
-_GAP = re.compile(r"[\s,:]*")
+_DRIVER = regex(r"\s*/?\.ai/(?:active-context|story)\.md\s+merge=(?:ours|union)\s*$")
+_GAP = regex(r"[\s,:]*")
 _HOOK = "Context Bank: update"
 
 

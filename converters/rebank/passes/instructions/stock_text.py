@@ -28,13 +28,14 @@ from rebank.passes.instructions.prompt_shapes import (
 from rebank.text.encoding import split_lines
 from rebank.text.fences import find_fences
 from rebank.text.outline import front_matter
+from rebank.text.patterns import regex
 from rebank.text.sentences import MARKER, RULE, sentences, wrapped_runs
 from rebank.text.stock import fingerprint, is_stock
 from rebank.text.words import Vocabulary, fold
 
 _ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
-_BLANK = re.compile(r"\[[^\]]{4,}\]\s*$")
-_CLAUSE = re.compile(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
+_BLANK = regex(r"\[[^\]]{4,}\]\s*$")
+_CLAUSE = regex(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
 _DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
 _NEAR = 32  # Characters.
 _PROOFS = 3  # Stock lines that make a file a copy of a prompt.

@@ -31,6 +31,7 @@ from rebank.text.fences import repair
 from rebank.text.kinds import OPEN_KINDS, State, classify, item_state
 from rebank.text.links import definitions, needed_definitions
 from rebank.text.outline import with_top_level
+from rebank.text.patterns import regex
 from rebank.text.sentences import (
     RULE,
     has_letters,
@@ -41,10 +42,10 @@ from rebank.text.sentences import (
 )
 from rebank.text.tree import side_by_side
 
-_TAG = re.compile(r"(?<![`\[\]])[\[【]([^\[\]【】\n]{1,24})[\]】](?![(\[`\]])[:：]?")
-_CLOCK = re.compile(r"\W{0,3}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]| [A-Z]{3})?[\])*]*[\s:—–-]*")
-_ORNAMENT = re.compile(r"[^\w\[【`\"'(]*")
-_PROSE = re.compile(r"^(?![#\s]|[-*+] \[ \]|$)", re.M)
+_TAG = regex(r"(?<![`\[\]])[\[【]([^\[\]【】\n]{1,24})[\]】](?![(\[`\]])[:：]?")
+_CLOCK = regex(r"\W{0,3}\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]| [A-Z]{3})?[\])*]*[\s:—–-]*")
+_ORNAMENT = regex(r"[^\w\[【`\"'(]*")
+_PROSE = regex(r"^(?![#\s]|[-*+] \[ \]|$)", re.M)
 _PARAGRAPHS = (BlockKind.PARAGRAPH, BlockKind.LABEL)
 _ANNOUNCED = (BlockKind.ITEM, BlockKind.FENCE, BlockKind.TABLE, BlockKind.QUOTE)
 _LONGEST_LINE = 600  # A mark stands at a line's start, or at the end of a short one.

@@ -14,10 +14,11 @@ from rebank.text.fences import outside_fences
 from rebank.text.links import href, local_links, resolve
 from rebank.text.outline import make_document, with_text
 from rebank.text.paths import FreeNames, is_markdown
+from rebank.text.patterns import regex
 from rebank.text.sentences import plain_title, short_title, without_marker
 
-_ENTRY = re.compile(r"^(?:[-*+] |\d{1,3}[.)] |\|)[^\n]*\n?", re.M)
-_LEADING_NAME = re.compile(r"[|*` ]*+([\w./-]{1,200}\.md)(?![\w/-])")
+_ENTRY = regex(r"^(?:[-*+] |\d{1,3}[.)] |\|)[^\n]*\n?", re.M)
+_LEADING_NAME = regex(r"[|*` ]*+([\w./-]{1,200}\.md)(?![\w/-])")
 _TOPICS_SHOWN = 3
 
 

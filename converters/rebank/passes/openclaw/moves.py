@@ -19,9 +19,10 @@ from rebank.text.fences import outside_fences
 from rebank.text.kinds import KEEP
 from rebank.text.links import rewrite_links, with_folders
 from rebank.text.paths import FreeNames
+from rebank.text.patterns import regex
 
-_OPEN_BOX = re.compile(r"^[ \t]*+[-*+] \[ \] ", re.M)
-_PATH = re.compile(r"(?<![\w-])(?:memory|operations)/[^\s`'\"()\[\]<>,;:#*|]{1,300}", re.A)
+_OPEN_BOX = regex(r"^[ \t]*+[-*+] \[ \] ", re.M)
+_PATH = regex(r"(?<![\w-])(?:memory|operations)/[^\s`'\"()\[\]<>,;:#*|]{1,300}", re.A)
 _HAS_OPEN = "Has unchecked items. Copy those that still matter to MEMORY.md."
 _MENTION = "Names a moved file in plain text, which is not rewritten as a link is."
 

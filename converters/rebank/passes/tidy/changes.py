@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,10 +22,11 @@ from rebank.text.encoding import join_blocks
 from rebank.text.links import href, resolve, rewrite_links
 from rebank.text.outline import make_document, with_text
 from rebank.text.paths import FreeNames
+from rebank.text.patterns import regex
 
 ARCHIVED = "archived"  # The kind of the placement that names an archived entry.
 RULES_HEADING = "Standing rules"
-WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?=[\]|#])")
+WIKI_LINK = regex(r"\[\[([^\[\]|#\n]{1,200})(?=[\]|#])")
 _Splice = tuple[int, int, str, bool]
 
 

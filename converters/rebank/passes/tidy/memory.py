@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,12 +15,13 @@ from rebank.readers.entries import Entry, Shape, is_machine_owned, opens_a_list
 from rebank.text.kinds import KEEP, Kind, classify
 from rebank.text.likeness import statements
 from rebank.text.links import is_definition, local_links, resolve
+from rebank.text.patterns import regex
 from rebank.text.sentences import without_marker
 from rebank.text.stock import is_stock, stock
 from rebank.text.terms import keys
 from rebank.text.words import Vocabulary
 
-_NUMBERED = re.compile(r"\s*\d+[.)] ")
+_NUMBERED = regex(r"\s*\d+[.)] ")
 # A heading of only these words says what kind of text follows, not what it is about.
 _PLAIN = (
     *("plain_heading", "title", "filler", "focus", "next", "blockers", "standing", "history"),

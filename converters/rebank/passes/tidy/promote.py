@@ -19,12 +19,13 @@ from rebank.text.fields import quoted as yaml_value
 from rebank.text.kinds import OPEN_KINDS, OPEN_MARK, Kind
 from rebank.text.links import href, relink
 from rebank.text.outline import front_matter, with_top_level
+from rebank.text.patterns import regex
 from rebank.text.sentences import plain_title, split_label
 from rebank.text.slugs import slugify
 from rebank.text.terms import keys
 from rebank.text.words import Vocabulary, fold
 
-_STEP = re.compile(r"^[ \t]{0,3}(\d\d?)[.)] +([^\n]*)", re.M)
+_STEP = regex(r"^[ \t]{0,3}(\d\d?)[.)] +([^\n]*)", re.M)
 _LONGEST_RULE = 800  # In bytes. The instructions are loaded for every task.
 _FEWEST_STEPS = 3
 _SKILL_NAME = 64

@@ -13,11 +13,12 @@ from rebank.readers.entries import Entry, Shape
 from rebank.text.dates import stamps
 from rebank.text.kinds import OPEN_KINDS, OPEN_MARK, Kind
 from rebank.text.likeness import statements
+from rebank.text.patterns import regex
 from rebank.text.sentences import split_label
 from rebank.text.words import Vocabulary, fold
 
-_PATH = re.compile(r"(?<![^\s`(\"'])(?:\./)?((?:[\w.-]++/)++[\w.-]*+)(?![/*<{:])", re.A)
-_FILE = re.compile(r"\.[A-Za-z]\w{0,7}$|/$")
+_PATH = regex(r"(?<![^\s`(\"'])(?:\./)?((?:[\w.-]++/)++[\w.-]*+)(?![/*<{:])", re.A)
+_FILE = regex(r"\.[A-Za-z]\w{0,7}$|/$")
 _LONGEST = 600  # A longer entry says more than the one thing that is over.
 _MOST_SENTENCES = 3
 _RECENT_DAYS = 14
