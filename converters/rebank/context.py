@@ -21,7 +21,7 @@ class Choices(NamedTuple):
     leaving: Collection[Key] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Context:
     """The settings, the day, the project's paths, and what a reviewer chose."""
 

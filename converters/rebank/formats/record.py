@@ -13,7 +13,7 @@ from rebank.formats.resident import Resident
 from rebank.model import Bank, Files, Snapshot
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Format:
     """One layout of memory. Only the name and the title are needed."""
 

@@ -30,7 +30,7 @@ def _beside(folder: str, config: Config) -> str:
     return posixpath.join(folder, "archive")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Resident:
     """The part of a format's record that only such memory has."""
 

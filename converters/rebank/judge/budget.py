@@ -15,7 +15,7 @@ from rebank.text.render import render
 PINNED = math.inf  # The worth of what stays even past the cap.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Claim:
     """A node's claim on the room in its file. The worthiest stay, and none of worth 0 or less."""
 

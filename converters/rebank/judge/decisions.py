@@ -16,6 +16,7 @@ from rebank.readers.log_entry import (
     is_generic,
 )
 from rebank.readers.log_table import read_table
+from rebank.text.blocks import read_block
 from rebank.text.dates import read_opener
 from rebank.text.kinds import (
     KEEP,
@@ -177,13 +178,19 @@ class SectionLifter:
         if not words.may_have(text, "decision", "decided"):
             return False
         for line in text.split("\n"):
-            is_dated = _YEAR.search(line, 0, _LONGEST_OPENER)
-            if is_dated and words.has(line, "decision", "decided"):
-                return True
-            label = split_label(_BOX.sub("", line, 1))[0]
-            if " " in label and is_generic(label, words):
+            if _YEAR.search(line, 0, _LONGEST_OPENER):
+                is_possible = words.may_have(line, "decision", "decided")
+            else:
+                is_possible = words.has(split_label(_BOX.sub("", line, 1))[0], "decision")
+            if is_possible and self._calls_itself_one(read_block(BlockKind.ITEM, line)):
                 return True
         return False
+
+    def _calls_itself_one(self, block: Block) -> bool:
+        """A bare "Decision:" is a field of its section, and an undated "decided" is a diary's."""
+        if " " in block.label and block.value and is_generic(block.label, self._words):
+            return True
+        return block.date_leads and self._words.has(block.value[:16], "decided")
 
     def _entries_in(self, block: Block, enclosing: Stamp | None, is_listed: bool) -> list[Entry]:
         source, first = block.source, block.text.strip().partition("\n")[0]
@@ -207,11 +214,7 @@ class SectionLifter:
         if is_listed:
             is_stated = any(is_generic(each.label, words) for each in block.children if each.label)
         else:
-            # A bare "Decision:" is a field of its section, and an undated "decided" is a diary's.
-            is_labelled = (
-                " " in block.label and bool(block.value) and is_generic(block.label, words)
-            )
-            is_stated = is_labelled or (block.date_leads and words.has(block.value[:16], "decided"))
+            is_stated = self._calls_itself_one(block)
         if not is_stated or "[ ]" in block.source or block.source.rstrip().endswith("?"):
             return False
         return not words.has(block.opening, "undecided") and not self._is_undecided(block)

@@ -35,7 +35,7 @@ _PROSE = (BlockKind.ITEM, BlockKind.ROW, BlockKind.LABEL, BlockKind.PARAGRAPH)
 _OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PROMPTS.values())
 _YEAR = regex(r"(?:19|20)\d\d")
 _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
-_NEWEST_TEXT = 8_000  # Characters. So much at either end of a large file is cut all the same.
+_NEWEST_ENTRIES = 4  # So many at either end of a large file are cut all the same.
 _UNTICKED_LINE = regex(r"(?m)^(?![-*] \[[xX]\] |$)")
 _MARKUP = regex("<(?:!--|/?details)")
 
@@ -140,23 +140,25 @@ class _Reader:
     def __init__(self, document: Document, context: Context) -> None:
         self._context, self._words = context, context.words
         self._is_roadmap = document.role is Role.ROADMAP
-        is_reviewed = context.choices or context.itemised
-        self._may_skip = set() if is_reviewed else set(map(id, self._far_sections(document)))
+        self._is_reviewed = bool(context.choices or context.itemised)
+        sections = list(document.root.walk())
+        self._is_large = sum(len(section.text) for section in sections) > _LARGE_FILE
+        self._last = set(map(id, sections[-_NEWEST_ENTRIES:]))
+        self._entries = 0
         self._mark: Unit | None = None  # A keep mark that ended the section before.
         self.root = Unit(document.root)
         self._fill(self.root, document.root)
 
-    def _far_sections(self, document: Document) -> Iterator[Section]:
-        """Those of which no line could stay, if they are plain history."""
-        sections = list(document.root.walk())
-        size, start = sum(len(section.text) for section in sections), 0
-        for section in sections:
-            end = start + len(section.text)
-            is_inner = start > _NEWEST_TEXT and end < size - _NEWEST_TEXT
-            is_ticked_off = self._is_roadmap and not _UNTICKED_LINE.search(section.text)
-            if is_ticked_off or end - start > _LARGE_FILE or (size > _LARGE_FILE and is_inner):
-                yield section
-            start = end
+    def _leaves_whole(self, unit: Unit, section: Section) -> bool:
+        """Whether a section is history of which no line could stay."""
+        text = section.text
+        if unit.kind is not Kind.HISTORY or unit.is_pinned or self._is_reviewed:
+            return False
+        self._entries += 1
+        is_inner = self._entries > _NEWEST_ENTRIES and id(section) not in self._last
+        is_far = len(text) > _LARGE_FILE or (self._is_large and is_inner)
+        is_ticked_off = self._is_roadmap and not _UNTICKED_LINE.search(text)
+        return (is_far or is_ticked_off) and not _may_hold_more(text)
 
     def _add(self, parent: Unit, node: Node) -> Unit:
         unit = Unit(node, (*parent.above, parent.node), parent, kind=parent.kind)
@@ -166,10 +168,8 @@ class _Reader:
         return unit
 
     def _fill(self, unit: Unit, section: Section) -> None:
-        text = section.text
-        is_old = unit.kind is Kind.HISTORY and id(section) in self._may_skip
-        if is_old and not (unit.is_pinned or _may_hold_more(text)):
-            unit.is_uncut = bool(text.strip())
+        if self._leaves_whole(unit, section):
+            unit.is_uncut = bool(section.text.strip())
         else:
             self._add_own_blocks(unit, section)
         for index, child in enumerate(section.children):

@@ -32,7 +32,7 @@ from rebank.text.paths import is_markdown
 Source = str | os.PathLike[str] | Mapping[str, str | bytes] | Files
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Project:
     """A project's files and settings, and the banks among them."""
 
@@ -59,7 +59,7 @@ class Project:
         return {path: role for path, role in roles if role and path not in owned}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Loaded:
     """A bank, and the snapshot of exactly the files that it was read from."""
 

@@ -18,7 +18,7 @@ _FOLD_START = regex(r"<details(?: open)?>\s*(?:<summary>[^\n]*</summary>)?")
 _EXCERPT = 600
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class LiveFile:
     """A file with a cap. `footer` gives its last lines, for the blocks that leave it."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rebank.model import Stamp
@@ -84,6 +84,7 @@ def settle_order(texts: Iterable[str]) -> str | None:
     return orders.pop() if len(orders) == 1 else None
 
 
+@lru_cache(maxsize=2048)
 def read_opener(line: str, order: str | None = None) -> Opener:
     """Cut a line into date and title. A date that the title merely mentions stays in it."""
     line = " ".join(line.replace("**", "").split())

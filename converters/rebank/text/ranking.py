@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from rebank.text.patterns import regex
@@ -94,6 +94,9 @@ class Query:
         self._wanted = features(query)
         self._letters = [key for key in self._wanted if is_unspaced(key[0])]
         self._meanings: dict[str, list[tuple[str, float]]] = {}
+        self._unrelated: set[str] = set()
+        # A stem begins as its word does, but for "dying" and the like.
+        self._openings = {start for key in self._wanted for start in (key[:2], key[0] + "y")}
         self._texts = texts
         titles = {title: self._counts(title) for title in {title for title, _ in texts}}
         self._rows = [self._counts(text) for _, text in texts]
@@ -132,9 +135,11 @@ class Query:
 
     def _counts(self, text: str) -> defaultdict[str, float]:
         counts: defaultdict[str, float] = defaultdict(float)
-        for word in _WORD.findall(text):
+        for word in filterfalse(self._unrelated.__contains__, _WORD.findall(text)):
             if (meanings := self._meanings.get(word)) is None:
                 meanings = self._meanings[word] = list(self._meanings_of(word))
+            if not meanings:
+                self._unrelated.add(word)
             for key, weight in meanings:
                 counts[key] += weight
         if self._letters and not text.isascii():
@@ -143,6 +148,8 @@ class Query:
         return counts
 
     def _meanings_of(self, word: str) -> Iterator[tuple[str, float]]:
+        if word.isascii() and word.isalpha() and word.islower() and word[:2] not in self._openings:
+            return
         for stem in _stems(word):
             if stem in self._wanted:
                 yield stem, 1.0

@@ -67,6 +67,7 @@ class Vocabulary:
         self._scan = lru_cache(maxsize=4096)(self._all_hits)
         self._keys = lru_cache(maxsize=4096)(lambda text: {hit.key for hit in self._scan(text)})
         self._openings = lru_cache(maxsize=16_384)(self._all_openings)
+        self._share = lru_cache(maxsize=4096)(self.share)
         self._parts = cache(self._all_parts)
 
     def may_have(self, text: str, *keys: str) -> bool:
@@ -104,7 +105,7 @@ class Vocabulary:
 
     def is_only(self, text: str, *keys: str) -> bool:
         """Whether the text says nothing but phrases of these lists."""
-        return len(text) < 80 and self.has(text, *keys) and self.share(text, *keys) > 0.85
+        return len(text) < 80 and self.has(text, *keys) and self._share(text, *keys) > 0.85
 
     def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> list[tuple[str, str]]:
         phrases = (p.rstrip("*") for key in keys for p in self._lists.get(key, ()))

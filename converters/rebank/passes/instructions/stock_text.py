@@ -42,7 +42,7 @@ _PROOFS = 3  # Stock lines that make a file a copy of a prompt.
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class StockRules:
     """What counts as stock.
 
