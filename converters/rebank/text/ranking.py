@@ -12,7 +12,7 @@ from itertools import filterfalse, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from rebank.text.patterns import regex
-from rebank.text.words import is_unspaced, word_lists
+from rebank.text.words import ascii_words, is_unspaced, word_lists
 
 if TYPE_CHECKING:
     import Stemmer
@@ -135,7 +135,8 @@ class Query:
 
     def _counts(self, text: str) -> defaultdict[str, float]:
         counts: defaultdict[str, float] = defaultdict(float)
-        for word in filterfalse(self._unrelated.__contains__, _WORD.findall(text)):
+        words = ascii_words(text) if text.isascii() else _WORD.findall(text)
+        for word in filterfalse(self._unrelated.__contains__, words):
             if (meanings := self._meanings.get(word)) is None:
                 meanings = self._meanings[word] = list(self._meanings_of(word))
             if not meanings:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rebank.text.patterns import regex
 
-_WORD = regex(r"[^\W_]+")
+_SIGNS_AS_SPACES = "".join(c if c.isalnum() else " " for c in map(chr, range(128)))
 _RUN = regex(r"[^\W_\x00-\u303f]+|(?:(?=[\x00-\u303f])[^\W_])+")  # Letters of one kind of script.
 _LONGEST_TEXT = 600
 _STEM = 3  # Letters. No stem is shorter.
@@ -31,10 +31,15 @@ def is_unspaced(char: str) -> bool:
     return char >= "\u3040"
 
 
+def ascii_words(text: str) -> list[str]:
+    """The runs of letters and digits in ASCII text. A pattern would take three times as long."""
+    return text.translate(_SIGNS_AS_SPACES).split()
+
+
 def fold(text: str) -> str:
     """Lower-case words with one space between them, and none between unspaced letters."""
     if text.isascii():
-        return " ".join(_WORD.findall(text.lower()))
+        return " ".join(ascii_words(text.lower()))
     pieces: list[str] = []
     for run in _RUN.findall(_lowered(text)):
         if pieces and not (is_unspaced(run[0]) and is_unspaced(pieces[-1][-1])):
