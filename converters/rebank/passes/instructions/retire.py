@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from rebank.context import Context
 from rebank.edits import map_documents, rewritten, with_notes
@@ -38,13 +39,17 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
         if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, context):
             known = orders if keeps_cline else orders | stock("cline")
             held = held_lines(document)
-            return StockRules(known, context.words, True, is_cline, keeps_cline, held)
+            rules = StockRules(known, context.words, True, is_cline, keeps_cline, held)
+            # A later run must leave what the first one left.
+            return replace(rules, keeps_shapes=is_cline or context.was_v3)
         if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
             return _live_file_rules(document, known, context)
         is_extra = document.role is Role.REFERENCE and document.path in context.moves
         if is_extra and _holds_prompt(document.text, context):
-            return StockRules(stock("cline"), context.words, prompt=True, paraphrases=True)
+            return StockRules(
+                stock("cline"), context.words, prompt=True, paraphrases=True, keeps_shapes=True
+            )
         return None
 
     notes: list[Note] = []

@@ -57,6 +57,7 @@ class StockRules:
     keeps_cline: bool = False  # Such a bank stays in the project, and so do the orders about it.
     held: frozenset[int] = frozenset()  # The numbers of the file's lines that must stay.
     is_on_bank: bool = False  # The text stands under a heading that names the memory bank.
+    keeps_shapes: bool = False  # A list or a chart that its owner changed stays whole.
 
 
 class Removal(NamedTuple):
@@ -266,7 +267,9 @@ class _Stripper:
             is_map = self._is_copy and is_diagram(source)
             is_sure = any(n in edits for n in inside) or hits == len(inside) > 0
             least = (
-                len(inside) if self._rules.paraphrases and is_drawing(source) else 0.6 * len(inside)
+                len(inside)
+                if self._rules.keeps_shapes and is_drawing(source)
+                else 0.6 * len(inside)
             )
             if is_map or (is_sure and hits >= least):
                 edits.update(dict.fromkeys(span, ""))
@@ -275,7 +278,7 @@ class _Stripper:
                 stock.difference_update(span)
                 for number in span:
                     is_edge = number in (span[0], span[-1])
-                    if is_edge or (self._rules.paraphrases and is_drawing(source)):
+                    if is_edge or (self._rules.keeps_shapes and is_drawing(source)):
                         edits.pop(number, None)
         return leaving
 
@@ -284,7 +287,7 @@ class _Stripper:
         edits = with_debris(lines, {n: new for n, new in edits.items() if top + n not in held})
         edits = {n: new for n, new in edits.items() if top + n not in held}
         edits = (
-            with_whole_lists(lines, edits, self._rules.words) if self._rules.paraphrases else edits
+            with_whole_lists(lines, edits, self._rules.words) if self._rules.keeps_shapes else edits
         )
         for number in [n for n in edits if core_names(lines[n]) == 1 and letters(lines[n]) < 80]:
             below = range(number + 1, block_end(lines, number))
