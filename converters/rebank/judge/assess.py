@@ -117,7 +117,10 @@ def _in_whole_thoughts(claims: dict[Unit, Claim]) -> dict[Unit, Claim]:
         if not below or not isinstance(unit.node, Block):
             continue
         is_begun = any(claims[each].worth > 0 for each in (unit, *below))
-        if unit.node.kind is BlockKind.PARAGRAPH and is_begun and len(below) <= _SHORT_LIST:
+        if unit.node.opening.endswith((":", "：")) and len(below) == 1 and claim.worth > 0:
+            worth = max(claim.worth, claims[below[0]].worth)
+            claims[below[0]] = replace(claims[below[0]], worth=worth, reason="it ends a sentence")
+        elif unit.node.kind is BlockKind.PARAGRAPH and is_begun and len(below) <= _SHORT_LIST:
             for item in (item for item in below if claims[item].worth <= 0):
                 claims[item] = replace(claims[item], worth=_IF_ROOM, reason="it completes a list")
         elif len(unit.node.opening) < _TITLE and unit.kind not in OPEN_KINDS and claim.worth < 1:

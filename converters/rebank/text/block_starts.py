@@ -25,6 +25,7 @@ _KINDS = {
 }
 _DEEPEST = 24  # Token levels. Deeper items stay in the text of their parent.
 _LONG_PARAGRAPH = 2_000, 20  # Characters and lines. A longer one is cut between its lines.
+_BROKEN_SENTENCE = regex(r"(?m)^[^\n]{48,200}[^\W\d]\n[a-zа-я]")  # An editor wrapped it.
 _FLAT_ITEM = regex(r"[-*] (?:\*\*)?(?!\d+[.)])(?:[^\W_]|\[|`(?!`))")
 # CommonMark would join each of these lines to the paragraph or the item above it.
 _LABEL_LINE = regex(
@@ -91,11 +92,13 @@ def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
     if "```" in text or "~~~" in text or text.count("<!--") != text.count("-->"):
         return
     is_long = len(text) > _LONG_PARAGRAPH[0] or len(own) > _LONG_PARAGRAPH[1]
+    is_wrapped = is_long and bool(_BROKEN_SENTENCE.search(text))
     in_comment = False
     for number, line in enumerate(own[1:], first + 1):
         above = lines[number - 1]
         in_comment = above.rfind("<!--") > above.rfind("-->") or (in_comment and "-->" not in above)
         is_prose = kind in (BlockKind.PARAGRAPH, BlockKind.LABEL)
+        may_cut = is_long and (not is_wrapped or above.rstrip('*_)" \n').endswith((".", "!", "?")))
         ends_quote = kind is BlockKind.QUOTE and not line.lstrip().startswith(">")
         if in_comment or not line.strip() or (kind is BlockKind.TABLE and number == first + 1):
             continue
@@ -103,7 +106,7 @@ def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
             depth, kind = 0, BlockKind.LABEL
         elif kind in (BlockKind.TABLE, BlockKind.ROW):
             depth, kind = start.depth + 1, BlockKind.ROW
-        elif ends_quote or (is_prose and (is_long or _ITEM_LINE.match(line))):
+        elif ends_quote or (is_prose and (may_cut or _ITEM_LINE.match(line))):
             kind = BlockKind.PARAGRAPH
         else:
             continue

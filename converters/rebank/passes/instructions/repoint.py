@@ -23,6 +23,7 @@ from rebank.text.sentences import without_marker
 from rebank.text.slugs import anchor
 
 _PATH = regex(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
+_NAME_AS_TITLE = regex(r"#+ [\w-]+\.md\s*$")  # It says where the text below came from.
 _WIKI = regex(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|\bmem:[\w/-]{1,200}")
 _NEW_PATH = regex(r"[`*@]*(?:\.\./)*\.ai/[\w./#-]*\w/?[`*]*")
 _FOLDER_WORD = regex(r"` (?:folder|director)")
@@ -142,6 +143,7 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
         code = _in_code(text)
         for number, line in enumerate(split_lines(text), 1):
             is_fixed = number in code or line.startswith(wording.MOVED_OUT) or "](docs/" in line
+            is_fixed = is_fixed or bool(_NAME_AS_TITLE.match(line))
             new = line if is_fixed else paths.in_line(line, names=is_live)
             kept.append(new)
             removed += [line.rstrip("\n") + "\n"] if new != line else []
