@@ -84,7 +84,7 @@ def settle_order(texts: Iterable[str]) -> str | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def read_opener(line: str, order: str | None = None) -> Opener:
     """Cut a line into date and title. A date that the title merely mentions stays in it."""
     line = " ".join(line.replace("**", "").split())

@@ -69,10 +69,10 @@ class Vocabulary:
                     start = start[:_STEM] + "*"
                 is_open = folded != phrase or is_unspaced(folded[-1])
                 self._by_start.setdefault(start, []).append((folded, is_open, key))
-        self._scan = lru_cache(maxsize=4096)(self._all_hits)
-        self._keys = lru_cache(maxsize=4096)(lambda text: {hit.key for hit in self._scan(text)})
-        self._openings = lru_cache(maxsize=16_384)(self._all_openings)
-        self._share = lru_cache(maxsize=4096)(self.share)
+        self._scan = lru_cache(maxsize=1024)(self._all_hits)
+        self._keys = lru_cache(maxsize=2048)(lambda text: {hit.key for hit in self._scan(text)})
+        self._openings = lru_cache(maxsize=4096)(self._all_openings)
+        self._share = lru_cache(maxsize=1024)(self.share)
         self._parts = cache(self._all_parts)
 
     def may_have(self, text: str, *keys: str) -> bool:
