@@ -99,7 +99,9 @@ def test_a_tokenizer_counts_for_real(tmp_path):
 
 @pytest.mark.parametrize("is_installed", [True, False])
 def test_a_tokenizer_that_cannot_be_loaded(tmp_path, monkeypatch, is_installed):
-    if not is_installed:
+    if is_installed:
+        pytest.importorskip("tokenizers")
+    else:
         monkeypatch.setitem(sys.modules, "tokenizers", None)
     result = rebank("doctor", tmp_path, "--tokenizer", tmp_path / "gone.json")
     assert result.exit_code == 1
