@@ -15,10 +15,10 @@ This project keeps its memory in `.ai/`. Load only the part that your task calls
 leave its files as they are.
 - `.ai/archive/` has what no longer fits. Search it when the files above have no answer.
 
-Most tasks need no write. When the focus changes, replace the outdated lines of \
-`.ai/active-context.md`, which must stay below 80 lines. When you make a decision that the code \
-cannot explain, add `.ai/story/YYYY-MM-DD-slug.md` with a `# Title` line, a `Date:` line and \
-the reasons.
+Unless this project's rules ask for more, write in two cases only. When the focus changes, replace \
+the outdated lines of `.ai/active-context.md`, which must stay below 80 lines. When you make a \
+decision that the code cannot explain, add `.ai/story/YYYY-MM-DD-slug.md` with a `# Title` line, a \
+`Date:` line and the reasons.
 """
 IMPORT = "@AGENTS.md\n"
 POINTER = (
@@ -39,6 +39,13 @@ PROMPTS = {
     Role.ROADMAP: "No open work is listed. Add it here as a checklist.",
     Role.ARCHITECTURE: "Describe the parts of the system, and how they fit together today.",
 }
+# What an empty file says after a migration, when another file has some of what it is for.
+SIGNPOSTS = {
+    Role.RULES: "Nothing is listed here yet. Look for the stack in `.ai/architecture.md`.",
+    Role.ROADMAP: "Nothing is listed here yet. Any next steps are in `.ai/active-context.md`.",
+}
+PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values())
+_REDIRECT = "Older rules and prompts here speak of a memory bank"
 TASK_LISTS = "Task lists: "
 MOVED_OUT = "> Moved out by rebank:"
 ALL_FINISHED = "> No current focus was found, so this is the opening of the newest entry."
@@ -57,3 +64,17 @@ def pointer(what: str, link: str) -> str:
 def also_follow(path: str) -> str:
     """The line in a new `AGENTS.md` for an agent that would no longer open an older file."""
     return f"Follow the rules in `{path}` too."
+
+
+def redirect(folder: str) -> str:
+    """The end of the contract, in a project whose other rules still mean the old bank."""
+    place = f" in `{folder}`" if folder else ""
+    return (
+        f"{_REDIRECT}{place}. It has become `.ai/`, so never set it up again, and go by the list "
+        "above for what to load. Any other file that they keep there belongs in `.ai/docs/`.\n"
+    )
+
+
+def is_redirect(line: str) -> bool:
+    """Whether a line names the old bank on purpose."""
+    return line.startswith(_REDIRECT)

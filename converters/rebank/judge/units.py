@@ -32,7 +32,7 @@ from rebank.text.words import Vocabulary
 
 _UNREAD = Reading(Kind.UNKNOWN)
 _PROSE = (BlockKind.ITEM, BlockKind.ROW, BlockKind.LABEL, BlockKind.PARAGRAPH)
-_OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PROMPTS.values())
+_OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PLACEHOLDERS)
 _YEAR = regex(r"(?:19|20)\d\d")
 _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
 _NEWEST_ENTRIES = 4  # So many at either end of a large file are cut all the same.

@@ -25,7 +25,7 @@ from rebank.operations.planning import make_plan, require_conserved, require_who
 from rebank.operations.read import find_export, open_source, with_embedded
 from rebank.operations.reformat import reformatted
 from rebank.passes.archive import file_retired
-from rebank.passes.instructions.contract import add_contract
+from rebank.passes.instructions.contract import add_contract, emptied_files
 from rebank.passes.instructions.repoint import repoint_bank
 from rebank.store.project import Folder
 
@@ -83,7 +83,8 @@ def converted(
     else:
         bank, context = _at_v3_paths(project, loaded, date, date_order)
         if target.is_target:
-            bank = stages.finished(add_contract(bank, context, False), context, was_compacted=False)
+            bank = add_contract(bank, context, False, emptied_files(bank))
+            bank = stages.finished(bank, context, was_compacted=False)
         else:
             bank = file_retired(bank, context)  # Only v3 cuts a long decision into parts.
         files, halfway = target.write(bank), _one_file_each(bank)

@@ -214,10 +214,10 @@ def without_prompt(bank: Bank, path: str) -> Bank:
     """A file that gains text must stop saying that it has none."""
 
     def change(document: Document) -> list[Document]:
-        prompt = wording.PROMPTS.get(document.role)
-        if document.path != path or f"\n{prompt}\n" not in document.text:
+        text = document.text if document.path == path else ""
+        if not (prompt := next((x for x in wording.PLACEHOLDERS if f"\n{x}\n" in text), None)):
             return [document]
-        text = document.text.replace(f"{prompt}\n", "", 1)
+        text = text.replace(f"{prompt}\n", "", 1)
         return rewritten(document, text, f"{prompt}\n" if document.origin else "")
 
     return map_documents(bank, change)

@@ -21,6 +21,7 @@ from rebank.text.paths import FreeNames, relative_to
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
+_STAND_INS = {Role.RULES: Role.ARCHITECTURE, Role.ROADMAP: Role.ACTIVE}
 
 Links = dict[Role, list[str]]  # The files that each live file must link to.
 
@@ -122,7 +123,9 @@ def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, contex
                     links[Role.ARCHITECTURE].append(rest)
         root = joined(own, *parts)
     if not _has_text(root):
-        root = joined(root, written(wording.PROMPTS[role]))
+        is_elsewhere = v3.PATHS.get(_STAND_INS.get(role, role)) in context.moves.values()
+        signpost = wording.SIGNPOSTS.get(role) if is_elsewhere else None
+        root = joined(root, written(signpost or wording.PROMPTS[role]))
     text = root.source
     root = _with_links(root, role, [link for link in links[role] if f"`{link}`" not in text])
     bank = replace(bank, documents=(*bank.documents, *leftovers))
@@ -130,7 +133,7 @@ def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, contex
 
 
 def _has_text(root: Section) -> bool:
-    ours = wording.PROMPTS.values()
+    ours = wording.PLACEHOLDERS
     return any(section.text.strip() not in ("", *ours) for section in root.walk())
 
 

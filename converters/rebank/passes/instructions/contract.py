@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from rebank.agents import files as agents
 from rebank.agents.managed import managed_blocks
+from rebank.agents.orders import names_a_bank
 from rebank.context import Context
 from rebank.edits import with_document, with_notes
 from rebank.formats import v3, wording
 from rebank.formats.rule_files import imports_agents
+from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.text.encoding import join_blocks, split_lines
 from rebank.text.outline import front_matter, make_document, with_text
@@ -17,15 +20,21 @@ from rebank.text.paths import FreeNames, is_markdown
 from rebank.text.patterns import regex
 
 _SHORT_INTRODUCTION = 1_000
+_OWN_RULES = 2_000  # Characters.
+_HEADING = regex(r"(?m)^(?:#|description:|tags:).*")
+_OPENING = wording.CONTRACT.split("\n")[2]
 _TITLE = "# Agent instructions"
 _HEADED = regex(r"\s*(?:<!--.*-->\s*)?##? ")
 _YAML = regex(r"(?:\s*#.*\n)*+\s*[a-z_]+:(?: \S+)? *\n")
 _TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 
-def add_contract(bank: Bank, context: Context, every_agent: bool) -> Bank:
-    """Without `every_agent`, only a file that just lost its orders gets a pointer."""
-    emptied = {document.path for document in bank.documents if document.role is Role.RETIRED}
+def add_contract(
+    bank: Bank, context: Context, every_agent: bool, emptied: Collection[str] = ()
+) -> Bank:
+    """Without `every_agent`, only the `emptied` files, which lost their orders, get a pointer."""
+    contract = join_blocks(wording.CONTRACT, _redirect(bank, context))
+    is_apart = _has_own_rules(bank.document(agents.AGENTS))
     for path in (agents.AGENTS, agents.CLAUDE):
         if bank.document(path) is None and path not in context.untouchable:
             twins = (d.path for d in bank.documents if d.path.lower() == path.lower())
@@ -34,22 +43,42 @@ def add_contract(bank: Bank, context: Context, every_agent: bool) -> Bank:
     documents = []
     for document in bank.documents:
         path = document.path
+        needs_own = is_apart and path in agents.IMPORTERS and _has_own_rules(document)
         if document.role is not Role.INSTRUCTIONS:
             documents.append(document)
-        elif path == agents.AGENTS:
-            documents.append(_with_contract(document, context))
+        elif path == agents.AGENTS or needs_own:
+            documents.append(_with_contract(document, contract, context))
         elif not agents.takes_prose(path):
             documents += [document] if document.text.strip() or path not in emptied else []
-        elif (
-            path == agents.CLAUDE
-            or (path in agents.ENTRY_FILES and (every_agent or path in emptied))
-            or (path in emptied and (_is_blank(document) or _is_way_in(path)))
-        ):
+        elif path in (agents.CLAUDE, *emptied) or (every_agent and path in agents.ENTRY_FILES):
             documents.append(_with_pointer(document))
         else:
             documents.append(document)
     bank = replace(bank, documents=tuple(documents))
     return _point_folders(bank, context) if every_agent else bank
+
+
+def emptied_files(bank: Bank) -> set[str]:
+    """The files that have given up lines so far."""
+    return {document.path for document in bank.documents if document.role is Role.RETIRED}
+
+
+def _has_own_rules(document: Document | None) -> bool:
+    """Where each agent has rules of its own, an import would hand one those of another."""
+    if document is None or imports_agents(text := document.text):
+        return False
+    ours = (wording.CONTRACT, wording.POINTER)
+    return len(text) - sum(len(piece) for piece in ours if piece in text) > _OWN_RULES
+
+
+def _redirect(bank: Bank, context: Context) -> str:
+    """What stays in the owner's words must not lead an agent to build the old bank again."""
+    if context.keeps_cline or not context.moves or not format_of(bank).is_read_whole:
+        return ""
+    folder = bank.folder if bank.folder in context.moves else ""
+    texts = (d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.SETTINGS))
+    is_named = any(names_a_bank(_HEADING.sub("", text)) for text in texts)
+    return wording.redirect(folder) if is_named else ""
 
 
 def _first(path: str, bank: Bank) -> str:
@@ -61,18 +90,21 @@ def _first(path: str, bank: Bank) -> str:
     return join_blocks(_TITLE, *map(wording.also_follow, hidden))
 
 
-def _with_contract(document: Document, context: Context) -> Document:
+def _with_contract(document: Document, contract: str, context: Context) -> Document:
     text = document.text
-    has_ours = wording.CONTRACT.split("\n")[2] in text
-    if has_ours or (context.was_v3 and v3.RULES in text and v3.STORY in text):
+    if _OPENING in text or (context.was_v3 and v3.RULES in text and v3.STORY in text):
         return document
-    return _inserted(document, wording.CONTRACT, "" if text.strip() else _TITLE)
+    return _inserted(document, contract, "" if text.strip() else _TITLE)
 
 
 def _with_pointer(document: Document) -> Document:
     text = document.text
     if document.path in agents.IMPORTERS:
-        if imports_agents(text) or (document.path != agents.CLAUDE and v3.RULES in text):
+        if (
+            imports_agents(text)
+            or _OPENING in text
+            or (document.path != agents.CLAUDE and v3.RULES in text)
+        ):
             return document
         head = front_matter(text)
         return with_text(document, join_blocks(head, wording.IMPORT, text[len(head) :]))
@@ -87,7 +119,9 @@ def _with_pointer(document: Document) -> Document:
 def _inserted(document: Document, addition: str, title: str = "") -> Document:
     """Text added near the top: after the front matter, the title and a short introduction."""
     text, root = document.text, document.root
-    cut = len(front_matter(text))
+    cut = 0
+    while head := front_matter(text[cut:]):  # Cursor repeats it each time that a rule is pasted.
+        cut += len(head)
     is_section = addition.startswith("#")
     if root.children and root.children[0].level == 1 and len(root.text) - cut < _SHORT_INTRODUCTION:
         first = root.children[0]
@@ -126,10 +160,6 @@ def _point_folders(bank: Bank, context: Context) -> Bank:
 
 def _reaches_bank(document: Document) -> bool:
     return v3.RULES in document.text and agents.AGENTS in document.text
-
-
-def _is_way_in(path: str) -> bool:
-    return "/" not in path or path.rpartition("/")[0] + "/" in agents.ENTRY_FOLDERS
 
 
 def _is_blank(document: Document) -> bool:

@@ -12,7 +12,7 @@ from rebank.agents.managed import generated_from
 from rebank.agents.orders import V1_PHRASES, whole_bank_order
 from rebank.context import Context
 from rebank.edits import with_notes
-from rebank.formats import v3
+from rebank.formats import v3, wording
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.prompt_shapes import core_names
@@ -106,7 +106,9 @@ def _leftovers(
         order = _OLD_ORDER.search(line) if role is not Role.OUTSIDE else None
         is_stale = bool(order) and not (context.keeps_cline and "Context Bank" not in line)
         is_stale = is_stale or bool(paths.search(line))
-        if not is_stale and not (is_prompt and words.may_have(line, "bank")):
+        if wording.is_redirect(line) or not (
+            is_stale or (is_prompt and words.may_have(line, "bank"))
+        ):
             continue
         if role is Role.INSTRUCTIONS and (
             is_stale or core_names(line) > 1 or whole_bank_order(line)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import pairwise, takewhile
 
 from rebank.formats import cline
+from rebank.passes.instructions.figures import opens_figure
+from rebank.text.encoding import split_lines
 from rebank.text.outline import front_matter
 from rebank.text.patterns import regex
 from rebank.text.sentences import RULE, is_item, without_marker
 from rebank.text.words import Vocabulary
 
 FILE_NAME = regex(r"(?<![\w*-])[\w-]+\.md\b", re.A)
-STRATEGY = regex(r"\s*(?:memory_bank_(?:strategy|updates)|umb|status_prefix):(?:\s|$)")
+STRATEGY = regex(r"\s*(memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
+_ROO_STATUS = "[MEMORY BANK: ACTIVE]"
 _PATH = regex(r"[\w./-]+\.md\b", re.A)
 _NUMBERED = regex(r"(\s*)(\d{1,2})(?=[.)] )")
 _TABLE_RULE = regex(r"\s*\|[-|: ]+$")
@@ -45,14 +48,24 @@ def block_end(lines: list[str], start: int) -> int:
     return end
 
 
-def strategy_blocks(lines: list[str]) -> list[int]:
-    """Roo gives its orders as YAML."""
-    if not any("memory_bank" in line for line in lines):
+def strategy_blocks(lines: list[str], keeps_command: bool = False) -> list[int]:
+    """Roo gives its orders as YAML. The command among them is `umb`."""
+    if not any("memory_bank" in line or "umb:" in line for line in lines):
         return []
-    starts = (n for n, line in enumerate(lines) if STRATEGY.match(line))
-    return [
-        n for start in starts for n in range(start, block_end(lines, start)) if lines[n].strip()
-    ]
+    found: set[int] = set()
+    for start, key in ((n, m[1]) for n, line in enumerate(lines) if (m := STRATEGY.match(line))):
+        block = [n for n in range(start, block_end(lines, start)) if lines[n].strip()]
+        is_owners = key == "memory_bank" and not any(_ROO_STATUS in lines[n] for n in block)
+        found.update(() if is_owners or (keeps_command and key == "umb") else block)
+    return sorted(found)
+
+
+def calls_for_command(text: str) -> bool:
+    """Whether a rule outside Roo's orders depends on its `umb` command."""
+    lines = split_lines(text) if "UMB" in text else []
+    orders = set(strategy_blocks(lines))
+    rules = (line for n, line in enumerate(lines) if n not in orders and line.lstrip()[:1] != "#")
+    return any("UMB" in line for line in rules)
 
 
 def update_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) -> list[int]:
@@ -85,25 +98,31 @@ def reading_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary)
 
 
 def with_whole_lists(
-    lines: list[str], edits: Mapping[int, str], words: Vocabulary
+    lines: list[str], edits: Mapping[int, str], orders: Collection[int]
 ) -> dict[int, str]:
-    """The edits, but a list that its owner added to or leads into keeps its other items."""
-    needed: set[int] = set()
+    """The edits, but what an owner added to a list keeps its neighbours and what leads to it.
+
+    Only `orders` leave such a list, and items that head a list of which nothing stays.
+    """
+    kept = dict(edits)
+    groups = [rows for start in _list_starts(lines) if (rows := _rows(lines, start))]
+    for rows in reversed(groups):  # Inner lists come first.
+        items = [n for n in rows if indent(lines[n]) == indent(lines[rows[0]])]
+        for item in items:
+            below = (n for n in range(item + 1, block_end(lines, item)) if lines[n].strip())
+            if item not in orders and kept.get(item) == "" and any(n not in kept for n in below):
+                del kept[item]
+        if any(n not in kept for n in items):
+            for item in (n for n in items if n not in orders and kept.get(n) == ""):
+                if block_end(lines, item) == item + 1:
+                    del kept[item]
     for number in (n for n, line in enumerate(lines) if _opens_a_list(line)):
-        rows = _rows(lines, number + 1)
-        if edits.get(number) == "" and any(is_item(lines[n]) and n not in edits for n in rows):
-            needed.add(number)
-        elif number not in edits and all(edits.get(n) == "" for n in rows):
-            needed.update(rows)
-    for rows in _lists(lines):
-        leaving = [n for n in rows if edits.get(n) == ""]
-        is_owners = any(n not in edits and indent(lines[n]) == indent(lines[rows[0]]) for n in rows)
-        if is_owners and not any(
-            core_names(lines[n]) or words.has(lines[n], "bank") for n in leaving
-        ):
-            needed.update(leaving)
-    needed = {n for n in needed if not words.has(lines[n], "order", "everything")}
-    return {number: new for number, new in edits.items() if number not in needed}
+        rows = _announced(lines, number)
+        if kept.get(number) == "" and number not in orders and any(n not in kept for n in rows):
+            del kept[number]
+        elif number not in kept and all(kept.get(n) == "" for n in rows):
+            kept = {n: new for n, new in kept.items() if n not in rows or n in orders}
+    return kept
 
 
 def renumbered(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
@@ -123,14 +142,9 @@ def renumbered(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
     return found
 
 
-def is_drawing(source: str) -> bool:
-    """Whether a fence holds a chart or a tree, which no longer reads with a line missing."""
-    return "-->" in source or "├" in source
-
-
 def is_diagram(source: str) -> bool:
-    """Whether a fence draws the old bank's files, as a chart or a tree."""
-    return is_drawing(source) and core_names(source) > _MOST_OF_A_BANK and source.count("\n") < 25
+    """Whether a chart or a tree draws the old bank's files."""
+    return core_names(source) > _MOST_OF_A_BANK and source.count("\n") < 25
 
 
 def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> list[int]:
@@ -148,17 +162,20 @@ def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> li
     return [n for n in found if n in stock or not _sets_a_rule(lines[n], words)]
 
 
-def with_debris(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
+def with_debris(
+    lines: list[str], edits: Mapping[int, str], is_on_bank: Callable[[str], bool]
+) -> dict[int, str]:
     """Bare `>` lines, empty bullets, rules, table heads and lead-ins go with what they led to."""
     edited = dict(edits)
     first = front_matter("".join(lines)).count("\n")
     filled = [n for n, line in enumerate(lines) if n >= first and line.strip()]
     for number in reversed(filled):
         line = lines[number]
-        if _TABLE_RULE.match(line) and _all_leave(lines, number + 1, edited):
+        if _TABLE_RULE.match(line) and _all_leave(_rows(lines, number + 1), edited):
             edited |= dict.fromkeys((max(number - 1, 0), number), "")
-        elif _opens_a_list(line) and letters(line) < 60 and _all_leave(lines, number + 1, edited):
-            edited[number] = ""
+        elif _opens_a_list(line) and _all_leave(rows := _announced(lines, number), edited):
+            is_caption = opens_figure(lines[rows[0]]) and is_on_bank(line)
+            edited |= {number: ""} if letters(line) < 60 or is_caption else {}
     for order in (filled, filled[::-1]):
         for before, number in pairwise(order):
             bare = without_marker(lines[number])
@@ -167,9 +184,14 @@ def with_debris(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
     return edited
 
 
-def _all_leave(lines: list[str], start: int, edits: Mapping[int, str]) -> bool:
-    rows = _rows(lines, start)
+def _all_leave(rows: Collection[int], edits: Mapping[int, str]) -> bool:
     return bool(rows) and all(edits.get(number) == "" for number in rows)
+
+
+def _announced(lines: list[str], lead_in: int) -> list[int]:
+    """The lines of the list or the table after a lead-in, or the first line of its figure."""
+    after = next((n for n in range(lead_in + 1, len(lines)) if lines[n].strip()), lead_in)
+    return [after] if opens_figure(lines[after]) else _rows(lines, lead_in + 1)
 
 
 def _rows(lines: list[str], start: int) -> list[int]:
@@ -186,12 +208,16 @@ def _rows(lines: list[str], start: int) -> list[int]:
     return [n for n in takewhile(goes_on, range(start, end)) if lines[n].strip()]
 
 
-def _lists(lines: list[str]) -> Iterator[list[int]]:
-    done = -1
-    for start, line in enumerate(lines):
-        if start > done and is_item(line) and (rows := _rows(lines, start)):
-            done = rows[-1]
-            yield rows
+def _list_starts(lines: list[str]) -> Iterator[int]:
+    """The first item of each list, at any depth."""
+    depths: list[int] = []
+    for number, line in ((n, x) for n, x in enumerate(lines) if x.strip()):
+        is_open = is_item(line) and indent(line) in depths
+        depths = [depth for depth in depths if depth < indent(line)]
+        if is_item(line):
+            depths.append(indent(line))
+            if not is_open:
+                yield number
 
 
 def _opens_a_list(line: str) -> bool:

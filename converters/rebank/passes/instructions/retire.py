@@ -11,7 +11,8 @@ from rebank.formats import v3, wording
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.held import held_lines
-from rebank.passes.instructions.stock_text import Removal, StockRules, may_hold_order, strip_stock
+from rebank.passes.instructions.stock_rules import StockRules, may_hold_order
+from rebank.passes.instructions.stock_text import Removal, strip_stock
 from rebank.text.patterns import regex
 from rebank.text.secrets import hide
 from rebank.text.sentences import has_letters
@@ -87,7 +88,7 @@ def holds_only_templates(bank: Bank) -> bool:
 def _is_template_line(line: str, known: frozenset[str]) -> bool:
     if line.startswith(("#", "```")) or not has_letters(line):
         return True
-    return line in wording.PROMPTS.values() or is_stock(line, known)
+    return line in wording.PLACEHOLDERS or is_stock(line, known)
 
 
 def _speaks_of_memory(text: str, context: Context) -> bool:

@@ -10,7 +10,7 @@ from rebank.agents import files as agents
 from rebank.context import Context
 from rebank.edits import map_documents, retired, rewritten
 from rebank.model import Bank, Document
-from rebank.passes.instructions.prompt_shapes import strategy_blocks
+from rebank.passes.instructions.prompt_shapes import calls_for_command, strategy_blocks
 from rebank.text.encoding import split_lines
 from rebank.text.patterns import regex
 from rebank.text.stock import is_stock, stock
@@ -56,7 +56,7 @@ def _without_drivers(text: str) -> str:
 def _without_strategy(text: str) -> str:
     """Custom modes in YAML without the block. If a mode would suffer, it stays and is reported."""
     lines = split_lines(text)
-    if not (block := set(strategy_blocks(lines))):
+    if not (block := set(strategy_blocks(lines, calls_for_command(text)))):
         return text
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
 from typing import NamedTuple
 
 from rebank.model import Section
+from rebank.passes.instructions.figures import find_figures
 from rebank.passes.instructions.prompt_shapes import (
-    FILE_NAME,
     STRATEGY,
     block_end,
-    core_names,
+    calls_for_command,
     file_list,
     indent,
     is_diagram,
-    is_drawing,
     letters,
     reading_lists,
     renumbered,
@@ -25,39 +23,23 @@ from rebank.passes.instructions.prompt_shapes import (
     with_debris,
     with_whole_lists,
 )
+from rebank.passes.instructions.stock_rules import (
+    DISTINCT,
+    StockRules,
+    demands_everything,
+    is_copied_prompt,
+    is_order,
+    is_sure_order,
+    may_hold_order,
+)
 from rebank.text.encoding import split_lines
-from rebank.text.fences import find_fences
 from rebank.text.outline import front_matter
 from rebank.text.patterns import regex
 from rebank.text.sentences import MARKER, RULE, sentences, wrapped_runs
 from rebank.text.stock import fingerprint, is_stock
-from rebank.text.words import Vocabulary, fold
 
-_ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
 _BLANK = regex(r"\[[^\]]{4,}\]\s*$")
-_CLAUSE = regex(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
-_DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
-_NEAR = 32  # Characters.
-_PROOFS = 3  # Stock lines that make a file a copy of a prompt.
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class StockRules:
-    """What counts as stock.
-
-    In a `prompt`, stock sentences are also cut out of the owner's lines. With `paraphrases`, a
-    reworded or translated order about a Cline-family bank is recognised by what it says.
-    """
-
-    known: frozenset[str]
-    words: Vocabulary
-    prompt: bool = False
-    paraphrases: bool = False
-    keeps_cline: bool = False  # Such a bank stays in the project, and so do the orders about it.
-    held: frozenset[int] = frozenset()  # The numbers of the file's lines that must stay.
-    is_on_bank: bool = False  # The text stands under a heading that names the memory bank.
-    keeps_shapes: bool = False  # A list or a chart that its owner changed stays whole.
 
 
 class Removal(NamedTuple):
@@ -89,38 +71,6 @@ def strip_stock(root: Section, rules: StockRules) -> Stripped:
     return Stripped(text, removed, tuple(sorted(stripper.unknown)), stripper.is_ragged)
 
 
-def may_hold_order(text: str) -> bool:
-    """A quick test for the bank's own files, where an order is rare."""
-    return any(sign in text for sign in _ORDER_SIGNS)
-
-
-def is_order(sentence: str, rules: StockRules) -> bool:
-    """Whether a sentence tells an agent to read or update everything."""
-    words = rules.words
-    if (rules.prompt or may_hold_order(sentence)) and words.has(sentence, "order"):
-        return not (rules.keeps_cline and words.has(sentence, "bank"))
-    names = ("bank", "the_bank") if rules.is_on_bank else ("bank",)
-    if not rules.paraphrases or not (words.has(sentence, *names) or ".ai/" in sentence):
-        return False
-    if not (words.has(sentence, "read_or_update") and _means_all_of_it(sentence, names, words)):
-        return False
-    if any(words.has(x, "chore") and not words.has(x, "bank") for x in _CLAUSE.split(sentence)):
-        return False  # It also asks for something else, so it stays and is reported.
-    # An order about one or two files is the owner's own rule. It is re-pointed instead.
-    return not words.has(sentence, "negation") and len(FILE_NAME.findall(sentence)) not in (1, 2)
-
-
-def _means_all_of_it(sentence: str, names: tuple[str, ...], words: Vocabulary) -> bool:
-    """In "record all API changes in the memory bank", "all" is not about the bank."""
-    banks, folded = words.hits(sentence, *names), fold(sentence)
-    return any(
-        " " in folded[hit.start : hit.end]
-        or not banks
-        or any(max(hit.start - bank.end, bank.start - hit.end) <= _NEAR for bank in banks)
-        for hit in words.hits(sentence, "everything")
-    )
-
-
 class _Stripper:
     def __init__(self, root: Section, rules: StockRules) -> None:
         self._rules = rules
@@ -129,7 +79,8 @@ class _Stripper:
         self.is_ragged = False
         self._stock: set[int] = set()  # By line number in the file, as are the orders.
         self._orders: dict[int, str] = {}
-        self._is_copy = rules.paraphrases and _is_copied_prompt(root.source, rules)
+        self._is_copy = rules.paraphrases and is_copied_prompt(root.source, rules)
+        self._keeps_command = rules.paraphrases and calls_for_command(root.source)
         self._edits = {id(section): self._sure_edits(section) for section in root.walk()}
         self.is_stocked = any(edits for _, edits, _ in self._edits.values()) or any(
             self._is_stock_heading(section) for section in root.walk()
@@ -198,7 +149,7 @@ class _Stripper:
             if is_suspect and (rest := self._rest_of(lines[n], top + n, rules)) != lines[n]:
                 edits[n] = rest
         if rules.paraphrases:
-            strategy = strategy_blocks(lines)
+            strategy = strategy_blocks(lines, self._keeps_command)
             self._stock.update(top + n for n in strategy if not STRATEGY.match(lines[n]))
             self._orders |= {top + n: f"the block {lines[n].strip()}" for n in strategy}
             orders = reading_lists(lines, edits, rules.words)
@@ -206,7 +157,7 @@ class _Stripper:
             blocks = file_list(lines, stock, rules.words) if self._is_copy else []
             blocks += [] if stock else update_lists(lines, edits, rules.words)
             edits |= dict.fromkeys([*strategy, *orders, *blocks], "")
-        self._stock.update(top + n for n in self._settle_fences(text, lines, edits, stock))
+        self._stock.update(top + n for n in self._settle_figures(lines, edits, stock))
         self._stock.update(top + n for n in stock)
         return lines, edits, stock - edits.keys()
 
@@ -226,7 +177,7 @@ class _Stripper:
             for p in parts
         ]
         known = [
-            rules.prompt and letters(part) >= _DISTINCT and fingerprint(part) in rules.known
+            rules.prompt and letters(part) >= DISTINCT and fingerprint(part) in rules.known
             for part in parts
         ]
         if not any(said) and not any(known):
@@ -243,6 +194,8 @@ class _Stripper:
                 is_opener and rules.words.has(line, "amnesia") and rules.words.has(part, "bank")
             )
         ]
+        if is_opener and self._is_copy and rules.words.has(line, "amnesia"):
+            kept = [part for part in kept if not rules.words.has(part, "reliance")]
         if "".join(kept).count('"') % 2 > line.count('"') % 2:
             return line  # The cut would fall inside a quotation.
         lost = (p for p in parts if p not in kept and fingerprint(p) not in rules.known)
@@ -251,48 +204,43 @@ class _Stripper:
         rest = rest.replace("**", "") if rest.count("**") % 2 else rest
         return f"{line[:start]}{rest}\n" if letters(rest) else ""
 
-    def _settle_fences(
-        self, text: str, lines: list[str], edits: dict[int, str], stock: set[int]
+    def _settle_figures(
+        self, lines: list[str], edits: dict[int, str], stock: set[int]
     ) -> list[int]:
-        """A fence leaves whole or keeps its markers. Returns the lines of those that leave."""
+        """A figure leaves whole or stays whole. Returns the stock lines of those that leave."""
         leaving: list[int] = []
-        first = done = 0
-        for fence in find_fences(text.replace("\\```", " ```")):  # Pasted prompts have those.
-            first += text.count("\n", done, fence.start)
-            done = fence.start
-            source = text[fence.start : fence.end]
-            span = range(first, first + len(split_lines(source)))
-            inside = [n for n in span[1:-1] if letters(lines[n])]
-            hits = sum(n in stock or n in edits for n in inside)
-            is_map = self._is_copy and is_diagram(source)
-            is_sure = any(n in edits for n in inside) or hits == len(inside) > 0
-            least = (
-                len(inside)
-                if self._rules.keeps_shapes and is_drawing(source)
-                else 0.6 * len(inside)
-            )
-            if is_map or (is_sure and hits >= least):
-                edits.update(dict.fromkeys(span, ""))
-                leaving += span if hits else ()
+        rules = self._rules
+        for figure in find_figures(lines) if edits or stock or self._is_copy else ():
+            inside = [n for n in figure.inside if letters(lines[n]) and lines[n][0] != "#"]
+            own = [n for n in inside if n not in stock and n not in edits]
+            source = "".join(lines[n] for n in figure.span)
+            is_sure = any(n in edits for n in inside) or (bool(inside) and not own)
+            if figure.is_drawing and self._is_copy:
+                leaves = is_diagram(source) or (is_sure and 2 * len(own) <= len(inside))
             else:
-                stock.difference_update(span)
-                for number in span:
-                    is_edge = number in (span[0], span[-1])
-                    if is_edge or (self._rules.keeps_shapes and is_drawing(source)):
-                        edits.pop(number, None)
+                leaves = is_sure and len(own) <= (0 if rules.keeps_shapes else 0.4 * len(inside))
+            if leaves:
+                edits.update(dict.fromkeys(figure.span, ""))
+                leaving += figure.span if len(own) < len(inside) else ()
+                continue
+            stock.difference_update(figure.span)
+            # A fence around a whole prompt holds no figure, but text.
+            is_text = not rules.keeps_shapes or any(is_sure_order(lines[n], rules) for n in inside)
+            for number in figure.span:
+                if not is_text or number not in figure.inside:
+                    edits.pop(number, None)
         return leaving
 
     def _edited(self, lines: list[str], edits: dict[int, str], top: int) -> str:
-        held = self._rules.held
-        edits = with_debris(lines, {n: new for n, new in edits.items() if top + n not in held})
+        held, words = self._rules.held, self._rules.words
         edits = {n: new for n, new in edits.items() if top + n not in held}
-        edits = (
-            with_whole_lists(lines, edits, self._rules.words) if self._rules.keeps_shapes else edits
-        )
-        for number in [n for n in edits if core_names(lines[n]) == 1 and letters(lines[n]) < 80]:
-            below = range(number + 1, block_end(lines, number))
-            if any(lines[n].strip() and n not in edits for n in below):
-                del edits[number]  # It says which file the owner's lines below it are about.
+        edits = with_debris(lines, edits, lambda line: self._is_copy and words.has(line, "bank"))
+        edits = {n: new for n, new in edits.items() if top + n not in held}
+        if self._rules.keeps_shapes:
+            orders = [
+                n for n in edits if top + n in self._orders or demands_everything(lines[n], words)
+            ]
+            edits = with_whole_lists(lines, edits, orders)
         numbers = {n: new for n, new in renumbered(lines, edits).items() if top + n not in held}
         self._stock.update(top + n for n in numbers.keys() - edits.keys())
         edits |= numbers
@@ -317,15 +265,6 @@ class _Stripper:
         return "".join(kept)
 
 
-def _is_copied_prompt(text: str, rules: StockRules) -> bool:
-    """Whether a file holds another tool's prompt, as it is or reworded."""
-    words, lines = rules.words, text.split("\n")
-    if words.may_have(text, "amnesia") and any(words.has(x, "amnesia") for x in lines):
-        return True
-    known = (x for x in lines if letters(x) >= _DISTINCT and is_stock(x, rules.known))
-    return len(list(islice(known, _PROOFS))) == _PROOFS
-
-
 def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
     """The stock lines whose run, blank lines aside, is too long to be a coincidence."""
     found: list[int] = []
@@ -337,7 +276,7 @@ def _distinct_runs(lines: list[str], stock: set[int]) -> list[int]:
             # A blank to fill in, such as `[Your stack]`, is distinct at half the length.
             if (
                 sum(letters(lines[n]) * (2 if _BLANK.search(lines[n]) else 1) for n in run)
-                >= _DISTINCT
+                >= DISTINCT
             ):
                 found += run
             run = []
