@@ -1,17 +1,16 @@
 """Finds the phrases of `languages/*.txt` in text, in any script."""
 
-from __future__ import annotations
-
 import os
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rebank.text.patterns import regex
 
-_SIGNS_AS_SPACES = "".join(c if c.isalnum() else " " for c in map(chr, range(128)))
-_RUN = regex(r"[^\W_\x00-\u303f]+|(?:(?=[\x00-\u303f])[^\W_])+")  # Letters of one kind of script.
+_SIGNS_AS_SPACES = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
+_WORD = regex(r"[^\W_]+")
+_RUN = regex(r"[^\x00-\u303f]+|[!-\u303f]+")  # Letters of one kind of script.
 _LONGEST_TEXT = 600
 _STEM = 3  # Letters. No stem is shorter.
 
@@ -33,15 +32,18 @@ def is_unspaced(char: str) -> bool:
 
 def ascii_words(text: str) -> list[str]:
     """The runs of letters and digits in ASCII text. A pattern would take three times as long."""
-    return text.translate(_SIGNS_AS_SPACES).split()
+    return text.encode().translate(_SIGNS_AS_SPACES).decode().split()
 
 
 def fold(text: str) -> str:
     """Lower-case words with one space between them, and none between unspaced letters."""
     if text.isascii():
         return " ".join(ascii_words(text.lower()))
+    spaced = " ".join(_WORD.findall(_lowered(text)))
+    if spaced.isascii() or not is_unspaced(max(spaced)):
+        return spaced
     pieces: list[str] = []
-    for run in _RUN.findall(_lowered(text)):
+    for run in _RUN.findall(spaced):
         if pieces and not (is_unspaced(run[0]) and is_unspaced(pieces[-1][-1])):
             pieces.append(" ")
         pieces.append(run)
@@ -52,59 +54,64 @@ def _lowered(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("\u0307", "").replace("ı", "i")
 
 
+@lru_cache(maxsize=512)
+def _prepared(text: str) -> tuple[str, set[str]]:
+    """A text folded and between spaces, and the starts of the phrases that it may hold."""
+    folded = fold(text)
+    starts = {word[:_STEM] for word in folded.split()}
+    return f" {folded} ", starts if folded.isascii() else starts.union(folded)
+
+
 class Vocabulary:
     """Named lists of phrases. A phrase that ends in `*` may go on to the end of its word."""
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
         self._lists = lists
-        # By a phrase's first word; a stem and an unspaced phrase by their first letters.
-        self._by_start: dict[str, list[tuple[str, bool, str]]] = {}
-        for key, phrases in lists.items():
-            for phrase in filter(None, phrases):
-                folded = phrase.rstrip("*")
-                start = folded.partition(" ")[0]
-                if is_unspaced(start[0]):
-                    start = start[0]
-                elif start == folded != phrase:
-                    start = start[:_STEM] + "*"
-                is_open = folded != phrase or is_unspaced(folded[-1])
-                self._by_start.setdefault(start, []).append((folded, is_open, key))
-        self._scan = lru_cache(maxsize=1024)(self._all_hits)
-        self._keys = lru_cache(maxsize=2048)(lambda text: {hit.key for hit in self._scan(text)})
-        self._openings = lru_cache(maxsize=4096)(self._all_openings)
-        self._share = lru_cache(maxsize=1024)(self.share)
+        self._needles = cache(self._all_needles)
         self._parts = cache(self._all_parts)
+        self._share = lru_cache(maxsize=1024)(self.share)
 
     def may_have(self, text: str, *keys: str) -> bool:
         """A quick test for a text of any length: if it fails, no line of it `has` a phrase."""
         lowered = text.lower() if text.isascii() else _lowered(text).replace(" ", "")
-        parts = self._parts(keys, text.isascii())
-        return any(first in lowered and last in lowered for first, last in parts)
+        for first, last in self._parts(keys, lowered.isascii()):
+            if first in lowered and last in lowered:
+                return True
+        return False
 
     def hits(self, text: str, *keys: str) -> list[Hit]:
-        """The phrases of these lists in a text, but for those inside a longer one."""
-        found = [hit for hit in self._scan(text[:_LONGEST_TEXT]) if hit.key in keys]
-        if len(found) < 2:
-            return found
+        """The phrases of these lists in a text, in order, but for those inside a longer one."""
+        padded, starts = _prepared(text[:_LONGEST_TEXT])
+        found: set[tuple[int, int, str]] = set()
+        for key in keys:
+            needles = self._needles(key, padded.isascii())
+            for start in needles.keys() & starts:
+                for needle in needles[start]:
+                    if needle in padded:
+                        found.update(_hits(key, needle, padded))
         return [
-            hit
-            for hit in found
-            if not any(
-                other.start <= hit.start and hit.end <= other.end and other[1:] != hit[1:]
-                for other in found
-            )
+            Hit(key, start, end)
+            for start, end, key in sorted(found)
+            if not any(a <= start and end <= b and b - a > end - start for a, b, _ in found)
         ]
 
     def has(self, text: str, *keys: str) -> bool:
         """Whether the text holds a phrase of any of these lists."""
-        return not self._keys(text[:_LONGEST_TEXT]).isdisjoint(keys)
+        padded, starts = _prepared(text[:_LONGEST_TEXT])
+        for key in keys:
+            needles = self._needles(key, padded.isascii())
+            for start in needles.keys() & starts:
+                for needle in needles[start]:
+                    if needle in padded:
+                        return True
+        return False
 
     def share(self, text: str, *keys: str) -> float:
         """The part of a text's letters that phrases of these lists cover."""
         hits = self.hits(text, *keys)
         if not hits:
             return 0.0
-        folded = fold(text[:_LONGEST_TEXT])
+        folded = _prepared(text[:_LONGEST_TEXT])[0][1:]
         covered = {n for hit in hits for n in range(hit.start, hit.end) if folded[n].isalpha()}
         return len(covered) / max(1, sum(map(str.isalpha, folded)))
 
@@ -112,33 +119,35 @@ class Vocabulary:
         """Whether the text says nothing but phrases of these lists."""
         return len(text) < 80 and self.has(text, *keys) and self._share(text, *keys) > 0.85
 
-    def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> list[tuple[str, str]]:
-        phrases = (p.rstrip("*") for key in keys for p in self._lists.get(key, ()))
-        return [
-            (p.split()[0], p.split()[-1]) for p in phrases if p and (p.isascii() or not is_ascii)
-        ]
+    def _phrases(self, key: str, is_ascii: bool) -> Iterator[str]:
+        phrases = filter(None, self._lists.get(key, ()))
+        return filter(str.isascii, phrases) if is_ascii else phrases
 
-    def _all_hits(self, text: str) -> tuple[Hit, ...]:
-        folded, hits, start = fold(text) + " ", [], 0
-        for word in folded.split():
-            for offset, phrase, is_open, key in self._openings(word):
-                at = start + offset
-                end = at + len(phrase)
-                if folded.startswith(phrase, at) and (is_open or folded[end] == " "):
-                    is_stem = not is_unspaced(phrase[-1])
-                    hits.append(Hit(key, at, folded.index(" ", end) if is_stem else end))
-            start += len(word) + 1
-        return tuple(hits)
+    def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> set[tuple[str, str]]:
+        phrases = (p.rstrip("*").split() for key in keys for p in self._phrases(key, is_ascii))
+        return {(words[0], words[-1]) for words in phrases}
 
-    def _all_openings(self, word: str) -> list[tuple[int, str, bool, str]]:
-        """The phrases that may begin in a word, and where."""
-        starts = enumerate(word) if is_unspaced(word[0]) else ((0, word), (0, word[:_STEM] + "*"))
-        return [
-            (at, phrase, is_open, key)
-            for at, start in starts
-            for phrase, is_open, key in self._by_start.get(start, ())
-            if not start.endswith("*") or word.startswith(phrase)
-        ]
+    def _all_needles(self, key: str, is_ascii: bool) -> dict[str, list[str]]:
+        """A list's phrases by their first letters, with a space where a word must begin or end."""
+        needles: dict[str, list[str]] = {}
+        for phrase in self._phrases(key, is_ascii):
+            needle = phrase.rstrip("*")
+            if needle == phrase and not is_unspaced(phrase[-1]):
+                needle += " "
+            if is_unspaced(phrase[0]):
+                needles.setdefault(phrase[0], []).append(needle)
+            else:
+                needles.setdefault(needle[:_STEM].partition(" ")[0], []).append(" " + needle)
+        return needles
+
+
+def _hits(key: str, needle: str, padded: str) -> Iterator[tuple[int, int, str]]:
+    """Where a needle's phrase starts and ends in the text without its padding."""
+    at = -1
+    while (at := padded.find(needle, at + 1)) >= 0:
+        end = at + len(needle.rstrip())
+        end = end if is_unspaced(padded[end - 1]) else padded.index(" ", end)
+        yield at - (needle[0] != " "), end - 1, key
 
 
 @cache
@@ -147,8 +156,8 @@ def word_lists() -> dict[str, list[str]]:
     folder = os.path.join(os.path.dirname(__file__), "languages")
     lists: dict[str, list[str]] = {}
     for name in sorted(os.listdir(folder)):
-        with open(os.path.join(folder, name), encoding="utf-8") as file:
-            for line in file:
+        with open(os.path.join(folder, name), "rb", buffering=0) as file:
+            for line in file.readall().decode().split("\n"):
                 key, colon, phrases = line.partition(": ")
                 if colon and not key.startswith("#"):
                     lists.setdefault(key, []).extend(phrases.strip().split(", "))
