@@ -203,7 +203,7 @@ class Section:
 
     @property
     def source(self) -> str:
-        return "".join([part for s in self.walk() for part in (s.heading, s.text)])
+        return "".join(self._pieces([]))
 
     @property
     def is_cut(self) -> bool:
@@ -232,6 +232,12 @@ class Section:
         while stack:
             yield (section := stack.pop())
             stack += section.children[::-1]
+
+    def _pieces(self, pieces: list[str]) -> list[str]:
+        pieces += self.heading, self.text
+        for child in self.children:
+            child._pieces(pieces)
+        return pieces
 
 
 Node = Section | Block

@@ -85,7 +85,10 @@ def newline_size(document: Document) -> int:
 
 def fits(document: Document, config: Config) -> bool:
     """Whether a live file is within its cap."""
-    return cap(document.role, config).fits(document.text, newline_size(document))
+    limit = cap(document.role, config)
+    if sum(len(section.text) for section in document.root.walk()) > limit.limit:
+        return False  # No unit is larger than a character, and a long text is slow to join.
+    return limit.fits(document.text, newline_size(document))
 
 
 def role_of(path: str) -> Role:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from textwrap import dedent
 
 from rebank.context import Context
 from rebank.judge.choices import STAY_MARK, chosen_place
@@ -29,7 +28,7 @@ from rebank.text.kinds import (
     stated_status,
 )
 from rebank.text.patterns import regex
-from rebank.text.sentences import RULE, labels, split_label, without_marker
+from rebank.text.sentences import RULE, labels, may_have_label, split_label, without_marker
 from rebank.text.tree import Above, map_blocks, titles, walk
 
 _YEAR = regex(r"(?:19|20)\d\d")
@@ -75,7 +74,7 @@ class SectionLifter:
         if is_changed and section.level > 1 and is_empty:
             self.leftover.append(section.heading + rest.text)
             return None
-        return replace(rest, children=children)
+        return replace(rest, children=children) if section.children else rest
 
     def _takes(self, node: Node, above: Above) -> bool:
         """Place all of a record's blocks, unless a reviewer gave one of them another place."""
@@ -175,13 +174,14 @@ class SectionLifter:
     def _may_state_decision(self, text: str) -> bool:
         """A quick test, which spares most sections from being cut into blocks."""
         words = self._words
-        if not words.may_have(text, "decision", "decided"):
-            return False
         for line in text.split("\n"):
-            if _YEAR.search(line, 0, _LONGEST_OPENER):
+            if ("20" in line or "19" in line) and _YEAR.search(line, 0, _LONGEST_OPENER):
                 is_possible = words.may_have(line, "decision", "decided")
+            elif may_have_label(line):
+                label = split_label(_BOX.sub("", line, 1))[0]
+                is_possible = words.may_have(label, "decision") and words.has(label, "decision")
             else:
-                is_possible = words.has(split_label(_BOX.sub("", line, 1))[0], "decision")
+                continue
             if is_possible and self._calls_itself_one(read_block(BlockKind.ITEM, line)):
                 return True
         return False
@@ -204,6 +204,8 @@ class SectionLifter:
         is_dated = is_listed and block.kind is BlockKind.ITEM and self._is_dated_decision(first)
         if not (is_dated or self._states_decision(block, is_listed)):
             return []
+        from textwrap import dedent
+
         opener = read_opener(without_marker(first), self._context.date_order)
         last = block.line + source.rstrip().count("\n")
         return [Entry(block.line, opener, "", 0, enclosing, [dedent(source)], [], last)]

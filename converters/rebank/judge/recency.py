@@ -17,7 +17,7 @@ _DIARY_ENTRIES = 3
 _WEEK = 7
 _DONE = ("done", "done_last")
 _COUNTER = regex(r"\W*([^\W\d]+) ?#?(\d{1,4})\b")
-_STAGE = regex(r"([^\W\d]+) ?#?(\d{1,3})\b(?![-/.:]\d)")
+_STAGE = regex(r"(?<![^\W\d])([^\W\d]++) ?#?(\d{1,3})\b(?![-/.:]\d)")
 _COUNTED_AHEAD = (Kind.NEXT, Kind.BLOCKERS, Kind.STANDING)
 
 
@@ -27,7 +27,7 @@ def grows_downwards(units: Iterable[Unit]) -> bool:
     for unit in (unit for unit in units if len(unit.children) > 1):
         entries = [child for child in unit.children if child.kind not in _COUNTED_AHEAD]
         stamps = [child.stamp for child in entries if child.stamp]
-        moments = [stamp.moment for stamp in stamps if stamp.moment]
+        moments = [moment for stamp in stamps if (moment := stamp.moment)]
         by_date += sum((b > a) - (b < a) for a, b in pairwise(moments))
         days = [s.date.timetuple().tm_yday for s in stamps if s.date and not s.moment]
         by_date += sum(1 if (b - a) % 366 < 183 else -1 for a, b in pairwise(days) if a != b)
@@ -116,17 +116,17 @@ def _name(unit: Unit, words: Vocabulary) -> tuple[str, ...]:
 
 def _mark_passed_stages(units: Iterable[Unit], tops: Iterable[Unit], words: Vocabulary) -> None:
     """Next steps for phase 4 are history once the file calls phase 4, or a later one, complete."""
+    staged = [(t, stage) for t in tops if t.kind is Kind.NEXT and (stage := _STAGE.search(t.title))]
     passed: defaultdict[str, int] = defaultdict(int)
-    for unit in units:
+    for unit in units if staged else ():
         line = unit.title if unit.is_heading else getattr(unit.node, "opening", "")[:80]
         if (stage := _STAGE.search(line)) and len(_STAGE.findall(line)) == 1:
             rest = line[stage.end() :]
             is_done = unit.is_heading and unit.reading.phrase == "finished"
             if is_done or (words.has(rest, *_DONE) and words.is_only(rest, *_DONE, "filler")):
                 passed[stage[1].lower()] = max(passed[stage[1].lower()], int(stage[2]))
-    for top in tops:
-        stage = _STAGE.search(top.title) if top.kind is Kind.NEXT else None
-        if stage and int(stage[2]) <= passed.get(stage[1].lower(), -1):
+    for top, stage in staged:
+        if int(stage[2]) <= passed.get(stage[1].lower(), -1):
             _mark(top, Replaced.SURELY)
 
 

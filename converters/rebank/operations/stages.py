@@ -95,8 +95,9 @@ def with_decisions_lifted(
     project: Project, bank: Bank, context: Context, paths: Collection[str]
 ) -> Bank:
     """A bank with the decisions of these documents taken out and dated."""
-    sources = {d.path: d.text for d in reversed(bank.documents) if d.path in paths}
+    documents = bank.documents
     bank = lift_decisions(bank, context, paths)
     undated = undated_sources(bank).intersection(paths) if project.root else ()
     commits = {path: git.line_dates(project.root, path) for path in undated}
+    sources = {d.path: d for d in reversed(documents) if d.path in paths}
     return date_decisions(bank, commits, sources)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from urllib.parse import unquote
 
 from rebank.context import Context
 from rebank.edits import map_documents
 from rebank.formats import decision_file, v3
 from rebank.model import Bank, Decision, Document, Link, Role
-from rebank.text.links import href, resolve, rewrite_links
+from rebank.text.links import href, resolve, rewrite_links, unquoted
 from rebank.text.outline import with_text
 from rebank.text.slugs import anchor
 
@@ -26,10 +25,10 @@ def follow_anchors(bank: Bank, context: Context) -> Bank:
         return bank
 
     def change(document: Document) -> list[Document]:
-        if document.role is Role.SETTINGS or "#" not in document.text:
+        if document.role is Role.SETTINGS or "#" not in (old := document.text):
             return [document]
-        text = _followed(document.text, document.path, document.path, went)
-        edited = document if text == document.text else with_text(document, text)
+        text = _followed(old, document.path, document.path, went)
+        edited = document if text == old else with_text(document, text)
         is_capped = edited is not document and document.role in v3.PATHS
         return [document if is_capped and not v3.fits(edited, context.config) else edited]
 
@@ -68,7 +67,7 @@ def _followed(text: str, path: str, home: str, went: _Whereabouts) -> str:
 
     def follow(link: Link) -> str | None:
         target = resolve(path, link.target)
-        section = (target if link.target else home, unquote(link.suffix[1:]))
+        section = (target if link.target else home, unquoted(link.suffix[1:]))
         new = went.get(section) if link.suffix[:1] == "#" else None
         if new is None or new == target or new.endswith("/"):
             return None

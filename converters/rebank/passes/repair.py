@@ -15,8 +15,9 @@ def repair_fences(bank: Bank, paths: Collection[str]) -> Bank:
 
     def change(document: Document) -> list[Document]:
         # A log that rebank wrote marks where each entry ends, and is read back exactly.
-        if document.path not in paths or decision_file.ENTRY_END in document.text:
+        if document.path not in paths or decision_file.ENTRY_END in (text := document.text):
             return [document]
-        return rewritten(document, *repair(document.text))
+        repaired, wrapper = repair(text)
+        return [document] if repaired == text else rewritten(document, repaired, wrapper)
 
     return map_documents(bank, change)

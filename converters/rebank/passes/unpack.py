@@ -16,7 +16,7 @@ def unpack_stories(bank: Bank) -> Bank:
             return [document]
         files, rest, marks = story.unpack(document.text)
         packed.extend(files)
-        return rewritten(document, rest, marks)
+        return rewritten(document, rest, marks) if files else [document]
 
     bank = map_documents(bank, change)
     for path, text in packed:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rebank.context import Context
 from rebank.model import DateSource, Decision, Span, Stamp
@@ -27,6 +27,7 @@ _ORDINAL = regex(
     r"\s+(?=[^\s:–—-])"
 )
 _RECORD_NUMBER = regex(r"\W{0,3}(?:ADR|AD|DEC|DR|DD|D)[- ]?#?(?:\d{1,4}|[XN]{2,4})\b")
+_ASIDE = regex(r"[(（][^()]{0,24}[)）]")
 _LABELLED = regex(r"([^:：]{1,40})[:：]\s*(\S.*)")
 _BLANK_TO_FILL = regex(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
 _YEAR = regex(r"\d{4}")
@@ -49,19 +50,21 @@ class Entry:
     last_line: int = 0
 
 
+@lru_cache(maxsize=256)  # A log asks this of each heading several times.
 def is_generic(title: str, words: Vocabulary) -> bool:
     """Whether a heading only says that a decision follows: `Decision`, `Decision (Code)`."""
-    return words.is_only(re.sub(r"[(（][^()]{0,24}[)）]", "", title), "decision")
+    return words.is_only(_ASIDE.sub("", title), "decision")
 
 
 def is_named(opener: Opener) -> bool:
     """Beside a date, even `Decision 12` is its owner's name for the entry."""
-    return bool(opener.stamp) and any(char.isdigit() for char in opener.title)
+    return bool(opener.stamp) and any(map(str.isdigit, opener.title))
 
 
+@lru_cache(maxsize=256)
 def is_field(title: str, words: Vocabulary) -> bool:
     """Whether a heading names a part of an entry, such as its rationale."""
-    title = re.sub(r"[(（][^()]{0,24}[)）]", "", title)
+    title = _ASIDE.sub("", title)
     return words.has(title, "field") and words.is_only(title, "field", "filler", "decision")
 
 
@@ -255,7 +258,7 @@ def _is_template(entry: Entry, body: str, words: Vocabulary) -> bool:
 def _is_filler(line: str, words: Vocabulary) -> bool:
     """Whether a line of a body says nothing that its owner wrote."""
     text = without_marker(line[:400])
-    if not any(char.isalnum() for char in text) or is_stock(line, stock("templates")):
+    if not any(map(str.isalnum, text)) or is_stock(line, stock("templates")):
         return True
     if text.startswith("#"):
         text = text.lstrip("# ")
@@ -264,4 +267,4 @@ def _is_filler(line: str, words: Vocabulary) -> bool:
     label, value = split_label(PLACEHOLDER.sub("", text).lstrip(SEPARATORS + "[]"))
     if label and words.is_only(label, "date"):
         return True
-    return not any(char.isalnum() for char in _BLANK_TO_FILL.sub("", value)) and "](" not in text
+    return not any(map(str.isalnum, _BLANK_TO_FILL.sub("", value))) and "](" not in text

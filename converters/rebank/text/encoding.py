@@ -30,7 +30,9 @@ def decode(path: str, data: bytes, fallback: str | None = None) -> tuple[str, Or
         # UTF-16 without its mark is valid UTF-8, full of NULs.
         if "\0" not in text:
             # Files that were joined carry a mark in mid-text, which would hide a heading.
-            return with_newlines(text).replace("\n\ufeff", "\n"), Origin(data, encoding)
+            text = with_newlines(text)
+            text = text.replace("\n\ufeff", "\n") if "\ufeff" in text else text
+            return text, Origin(data, encoding)
         position = data.find(b"\0")
     line = data.count(b"\n", 0, position) + 1
     if data[position : position + 1] == b"\0":
@@ -81,7 +83,7 @@ def trim(text: str) -> str:
 
 def join_blocks(*texts: str) -> str:
     """Texts with one blank line between them and a line end after the last."""
-    kept = [trim(text) for text in texts if text.strip()]
+    kept = [trimmed for text in texts if (trimmed := trim(text))]
     return "\n\n".join(kept) + "\n" if kept else ""
 
 

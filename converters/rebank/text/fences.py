@@ -1,10 +1,9 @@
 """Where the code fences of a text are, also when one was never closed."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ _MARKER = regex(r"^([ \t]*+(?:[-*+] |\d+[.)] )?+)(`{3,}+(?![^\n]*`)|~{3,}+)([^\n
 _RESUME = regex(r"^(?:#{2,6}[ \u00a0]|\[\d{4}-\d\d-\d\d[^\]\n]{0,20}\] [-–—])", re.M)
 _HEADING = regex(r"^#{1,6}[ \u00a0]", re.M)
 _MARKDOWN = ("markdown", "md", "mdx")
-_LONG_TEXT = 2_000
+_LONG_TEXT = 200
 _LOOK_AHEAD = 200  # Markers. It keeps a file of nothing but openers linear.
 
 
@@ -32,7 +31,7 @@ def find_fences(text: str, is_file: bool = False) -> list[Fence]:
 
     A fence around a whole file is a slip, and does not count.
     """
-    if "```" not in text and "~~~" not in text:
+    if not _may_have_fence(text):
         return []
     markers = list(_matches(_MARKER, text))
     if is_file and (wrapper := _wrapper(text, markers)):
@@ -54,7 +53,7 @@ def outside_fences(
     for match in _matches(pattern, text):
         if fences is None:
             fences = find_fences(text, is_file)
-        index = bisect_right(fences, match.start(), key=lambda fence: fence.start)
+        index = bisect_right(fences, (match.start() + 1,))
         if not index or fences[index - 1].end <= match.start():
             yield match
 
@@ -67,7 +66,7 @@ def fence_around(text: str) -> str:
 
 def repair(text: str) -> tuple[str, str]:
     """Close unclosed fences and unwrap a fenced file. Returns the text and the wrapper's lines."""
-    if "```" not in text and "~~~" not in text:
+    if not _may_have_fence(text):
         return text, ""
     wrapper = _wrapper(text, list(_matches(_MARKER, text)))
     if wrapper:
@@ -83,6 +82,10 @@ def repair(text: str) -> tuple[str, str]:
     return "".join(pieces) + text[done:], "".join(marker[0] for marker in wrapper)
 
 
+def _may_have_fence(text: str) -> bool:
+    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
+
+
 def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     """`finditer`, but in a long text a pattern that starts with `^` is tried only at line starts.
 
@@ -91,12 +94,17 @@ def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     if len(text) < _LONG_TEXT or not pattern.pattern.startswith("^"):
         yield from pattern.finditer(text)
         return
-    starts = re.finditer(f"\n(?={pattern.pattern[1:]})", text, pattern.flags)
+    starts = _after_line_end(pattern).finditer(text)
     done = 0
-    for start in chain([0], (found.end() for found in starts)):
+    for start in chain([0], map(re.Match.end, starts)):
         if start >= done and (match := pattern.match(text, start)):
             done = match.end()
             yield match
+
+
+@cache
+def _after_line_end(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    return re.compile(f"\n(?={pattern.pattern[1:]})", pattern.flags)
 
 
 def _wrapper(text: str, markers: list[re.Match[str]]) -> list[re.Match[str]]:

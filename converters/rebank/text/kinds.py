@@ -14,7 +14,8 @@ from rebank.text.words import Vocabulary, fold
 KEEP = regex(r"<!--(?<!`<!--)\s*rebank:\s*keep\s*-->")
 _OPEN_EMOJI = "⏳🔄🚧🔲⬜☐□🔜⏸"
 _WARNINGS = "❌⚠🟡"  # They also mark rules and rejected options, so they need a word beside them.
-OPEN_MARK = regex(rf"\[[ ~/>]\]|[{_OPEN_EMOJI}]|\bTODO\b")
+_UNTICKED = regex(r"\[[ ~/>]\]")
+OPEN_MARK = regex(rf"{_UNTICKED.pattern}|[{_OPEN_EMOJI}]|\bTODO\b")
 _OPEN_BOX = regex(r"\[[ ~/>]\]|\[\] ")
 _CHECKS = "✅✔☑✓"
 _SEGMENT = regex(r"[:：()（）\[\]【】|—–]| -+ ")
@@ -79,8 +80,9 @@ _STATE_LISTS = ("open", "done", "done_last")
 
 def has_open_mark(text: str) -> bool:
     """Whether a text of any length marks something as open. Few have the signs that it needs."""
-    is_possible = "[" in text or "TODO" in text or any(mark in text for mark in _OPEN_EMOJI)
-    return is_possible and bool(OPEN_MARK.search(text))
+    if "TODO" in text or _has_any(text, _OPEN_EMOJI):
+        return bool(OPEN_MARK.search(text))
+    return "[" in text and bool(_UNTICKED.search(text))
 
 
 def is_partial(text: str, words: Vocabulary) -> bool:
@@ -92,7 +94,7 @@ def is_partial(text: str, words: Vocabulary) -> bool:
 
 def may_warn(text: str) -> bool:
     """Whether a text of any length has a sign that `item_state` may read as open."""
-    return any(sign in text for sign in _WARNINGS)
+    return _has_any(text, _WARNINGS)
 
 
 def classify(title: str, words: Vocabulary) -> Reading:
@@ -126,10 +128,10 @@ def item_state(line: str, words: Vocabulary) -> State:
     text = without_marker(line[:2000])
     if _OPEN_BOX.match(text):
         return State.OPEN
-    replaced = _REPLACED.match(text)
+    replaced = "~~" in text and _REPLACED.match(text)
     if replaced and words.has(replaced[1], "open", "next_hint") and not is_ticked(text):
         return State.SILENT
-    if text.startswith(("[x]", "[X]")) or _STRUCK.match(text.lstrip("*")):
+    if text.startswith(("[x]", "[X]")) or ("~~" in text and _STRUCK.match(text.lstrip("*"))):
         return State.DONE
     segments = _segments(text)
     edges = segments if text.startswith("|") else segments[:1] + segments[1:][-1:]
@@ -192,7 +194,11 @@ def names_history(title: str, words: Vocabulary) -> bool:
 
 def is_ticked(title: str) -> bool:
     """Whether a heading has a check mark."""
-    return any(check in title for check in _CHECKS)
+    return _has_any(title, _CHECKS)
+
+
+def _has_any(text: str, emoji: str) -> bool:
+    return not text.isascii() and any(map(text.__contains__, emoji))
 
 
 def _segments(title: str) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from urllib.parse import unquote
 
 from rebank.model import Link
 from rebank.text.fences import outside_fences
@@ -24,6 +23,7 @@ _DEFINITION = regex(
     r"|^ {0,3}\[(\^[^\]\s]{1,200})\]: [^\n]{1,1000}$(?!\n[^\n\[]|\n+[ \t]+\S)\n?",
     re.M,
 )
+_TARGET_OPENER = regex(r"\](?:\(|: )")
 _REFERENCE = regex(r"\[([^\[\]\n]{1,200})\]")
 _REMOTE = regex(r"[a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//")
 _SUFFIX = regex(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
@@ -31,13 +31,24 @@ _SUFFIX = regex(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
 
 def local_links(text: str) -> Iterator[Link]:
     """The links that are neither remote nor in code."""
-    if not any(sign in text for sign in ("](", "]: ", 'src="', 'href="')):
+    # One character is found many times faster than two.
+    has_link = "]" in text and _TARGET_OPENER.search(text)
+    if not (has_link or ("=" in text and ('src="' in text or 'href="' in text))):
         return
     for match in outside_fences(_LINK, text):
         name = match.lastgroup
         if name and name != "code" and not _REMOTE.match(written := match[name]):
             target = _SUFFIX.sub("", written, count=1)
-            yield Link(unquote(target), written[len(target) :], *match.span(name))
+            yield Link(unquoted(target), written[len(target) :], *match.span(name))
+
+
+def unquoted(target: str) -> str:
+    """A target without its `%20` and the like. Few have any, and urllib is slow to import."""
+    if "%" not in target:
+        return target
+    from urllib.parse import unquote
+
+    return unquote(target)
 
 
 def resolve(path: str, target: str) -> str:
@@ -68,7 +79,7 @@ def rewrite_links(text: str, rewrite: Callable[[Link], str | None]) -> str:
         if (written := rewrite(link)) is not None:
             pieces += [text[done : link.start], written]
             done = link.end
-    return "".join(pieces) + text[done:]
+    return "".join([*pieces, text[done:]])
 
 
 def relink(
@@ -100,7 +111,7 @@ def relink(
 def definitions(text: str) -> dict[str, str]:
     """The lines that define links and footnotes, by label. The first one counts."""
     found: dict[str, str] = {}
-    for match in outside_fences(_DEFINITION, text) if "]: " in text else ():
+    for match in outside_fences(_DEFINITION, text) if "]" in text and "]: " in text else ():
         found.setdefault((match[1] or match[2]).casefold(), match[0].strip())
     return found
 

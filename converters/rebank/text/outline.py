@@ -49,7 +49,7 @@ def with_text(document: Document, text: str) -> Document:
 
 def front_matter(text: str) -> str:
     """The YAML block at the top of a text, with its markers, or nothing."""
-    found = _FRONT_MATTER.match(text)
+    found = text.startswith("---") and _FRONT_MATTER.match(text)
     return found[0] if found else ""
 
 
@@ -76,10 +76,9 @@ def outline(text: str, is_file: bool = False, path: str = "") -> Section:
 
 def with_top_level(text: str, level: int) -> str:
     """The text with its headings shifted so that the highest has this level."""
-    if "#" not in text:
+    if "#" not in text or not (root := outline(text)).children:
         return text
-    root = outline(text)
-    shift = level - min((child.level for child in root.children), default=level)
+    shift = level - min(child.level for child in root.children)
     return "".join(shifted(section, shift).heading + section.text for section in root.walk())
 
 
@@ -96,8 +95,7 @@ def shifted(section: Section, shift: int) -> Section:
 
 def _headings(text: str, is_file: bool) -> Iterator[tuple[int, int, int]]:
     skip = len(front_matter(text)) if is_file else 0
-    has_atx = bool(_ATX.search(text))
-    last_close = text.rfind("-->")
+    has_atx = last_close = None  # Few texts need these, and each takes a search.
     for match in outside_fences(_STRUCTURE, text, is_file):
         start = match.start()
         if start < skip:
@@ -105,12 +103,15 @@ def _headings(text: str, is_file: bool) -> Iterator[tuple[int, int, int]]:
         if match["atx"]:
             yield start, match.end(), len(match["atx"])
         elif not match["underline"]:
+            last_close = text.rfind("-->") if last_close is None else last_close
             skip = text.find("-->", start) if start < last_close else skip
-        elif (title := _setext_start(text, match, has_atx)) is not None and title >= skip:
-            yield title, match.end(), 1 if match["underline"][0] == "=" else 2
+        elif (title := _setext_start(text, match)) is not None and title >= skip:
+            has_atx = bool(_ATX.search(text)) if has_atx is None else has_atx
+            if not (has_atx and match["underline"] == "---"):
+                yield title, match.end(), 1 if match["underline"][0] == "=" else 2
 
 
-def _setext_start(text: str, underline: re.Match[str], has_atx: bool) -> int | None:
+def _setext_start(text: str, underline: re.Match[str]) -> int | None:
     """Where the underlined title starts. A sentence above a `---` separator is no title."""
     end = underline.start() - 1
     start = text.rfind("\n", 0, max(end, 0)) + 1
@@ -119,6 +120,4 @@ def _setext_start(text: str, underline: re.Match[str], has_atx: bool) -> int | N
         return None
     if text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start].strip():
         return None
-    if title.startswith("===") or (has_atx and underline["underline"] == "---"):
-        return None
-    return start
+    return None if title.startswith("===") else start

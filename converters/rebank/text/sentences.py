@@ -73,9 +73,14 @@ def _goes_on(line: str, following: str) -> bool:
 def split_label(line: str) -> tuple[str, str]:
     """The label and the rest of `**Label:** rest` or `Label: rest`. The label may be empty."""
     line = without_marker(line)
-    if not (match := _LABEL.match(line)):
+    if not (match := may_have_label(line) and _LABEL.match(line)):
         return "", line
     return (match["bold"] or match["plain"]).strip(" :："), line[match.end() :].strip()
+
+
+def may_have_label(line: str) -> bool:
+    """A quick test for the signs that `split_label` needs."""
+    return ":" in line or "**" in line or "：" in line
 
 
 def labels(text: str) -> list[str]:
@@ -85,7 +90,8 @@ def labels(text: str) -> list[str]:
 
 def plain_title(text: str) -> str:
     """Text without links, bold marks and comments."""
-    text = re.sub(r"<!--.{0,200}?-->", "", _LINK_TEXT.sub(r"\1", text))
+    if "](" in text or "<!--" in text:
+        text = re.sub(r"<!--.{0,200}?-->", "", _LINK_TEXT.sub(r"\1", text))
     return " ".join(text.replace("**", "").split())
 
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import zlib
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import filterfalse
 
 from rebank.text.patterns import regex
 from rebank.text.sentences import sentences, without_marker
+from rebank.text.words import ascii_words
 
 _IGNORED = regex(
     r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?|yyyy-mm-dd(?: hh:mm:ss)?"
@@ -21,24 +24,27 @@ _SWAPPED = frozenset(
 _LONGEST_LINE = 900
 
 
+@lru_cache(maxsize=512)  # Rule files repeat each other, and their lines are tested more than once.
 def fingerprint(sentence: str) -> str:
     """A hash of a sentence's words, without dates, folders, pronouns and agents' names."""
     text = sentence.lower()
-    words = _WORD.findall(_IGNORED.sub(" ", text) if "/" in text or "-" in text else text)
-    data = "".join([word for word in words if word not in _SWAPPED]).encode()
+    text = _IGNORED.sub(" ", text) if "/" in text or text.count("-") > 1 else text
+    words = ascii_words(text) if text.isascii() else _WORD.findall(text)
+    data = "".join(filterfalse(_SWAPPED.__contains__, words)).encode()
     return f"{zlib.crc32(data):08x}{len(data) % 256:02x}" if data else ""
 
 
-def line_fingerprints(line: str) -> list[str]:
+def line_fingerprints(line: str) -> Iterator[str]:
     """The fingerprints of a line's sentences."""
-    prints = (fingerprint(sentence) for sentence in sentences(without_marker(line)))
-    return [found for found in prints if found]
+    return filter(None, map(fingerprint, sentences(without_marker(line))))
 
 
 def is_stock(line: str, known: frozenset[str]) -> bool:
     """Whether a line has words, and every sentence of it is known."""
-    prints = line_fingerprints(line) if len(line) <= _LONGEST_LINE else []
-    return bool(prints) and known.issuperset(prints)
+    if len(line) > _LONGEST_LINE or not line.strip():
+        return False
+    prints = line_fingerprints(line)
+    return next(prints, None) in known and known.issuperset(prints)
 
 
 @cache
@@ -47,6 +53,6 @@ def stock(*names: str) -> frozenset[str]:
     found: set[str] = set()
     for name in names:
         path = os.path.join(os.path.dirname(__file__), "fingerprints", f"{name}.txt")
-        with open(path, encoding="ascii") as file:
+        with open(path, encoding="utf-8") as file:
             found.update(word for line in file if line[0] != "#" for word in line.split())
     return frozenset(found)

@@ -74,7 +74,7 @@ class Vocabulary:
     def may_have(self, text: str, *keys: str) -> bool:
         """A quick test for a text of any length: if it fails, no line of it `has` a phrase."""
         lowered = text.lower() if text.isascii() else _lowered(text).replace(" ", "")
-        for first, last in self._parts(keys, lowered.isascii()):
+        for first, last in self._parts(keys, text.isascii()):
             if first in lowered and last in lowered:
                 return True
         return False

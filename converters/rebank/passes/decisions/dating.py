@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 
-from rebank.model import Bank, DateSource, Decision
+from rebank.model import Bank, DateSource, Decision, Document
 
 LineDates = Mapping[str, datetime.date]
 _Neighbour = tuple[int, datetime.date] | None
@@ -20,14 +20,14 @@ def undated_sources(bank: Bank) -> set[str]:
 
 
 def date_decisions(
-    bank: Bank, commits: Mapping[str, LineDates], sources: Mapping[str, str]
+    bank: Bank, commits: Mapping[str, LineDates], sources: Mapping[str, Document]
 ) -> Bank:
-    """`commits` gives each source's lines with the day of their commit; `sources` its text."""
+    """`commits` gives each source's lines with the day of their commit."""
     dated: list[Decision] = []
     for path, group in groupby(bank.decisions, lambda d: d.span.path if d.span else ""):
         decisions = list(group)
         if decisions[0].path is None and path in sources:
-            lines = sources[path].split("\n") if commits.get(path) else []
+            lines = sources[path].text.split("\n") if commits.get(path) else []
             decisions = _date_file(decisions, commits.get(path, {}), lines)
         dated += decisions
     return replace(bank, decisions=tuple(dated))
@@ -40,12 +40,13 @@ def _date_file(decisions: list[Decision], commits: LineDates, lines: list[str]) 
     trend = (known[-1] > known[0]) - (known[-1] < known[0]) if known else 0
     result = []
     for decision, own, above, below in zip(decisions, stated, earlier, later, strict=True):
+        if own:
+            result.append(decision)
+            continue
         nearest = min(filter(None, (above, below)), key=lambda pair: pair[0], default=None)
         neighbour = nearest[1] if nearest else None
         date, source = neighbour, DateSource.NEIGHBOUR
-        if own:
-            date, source = own, decision.date_source
-        elif decision.date is None and decision.date_source is not DateSource.UNKNOWN:
+        if decision.date is None and decision.date_source is not DateSource.UNKNOWN:
             date = None  # It states a date that is in doubt, or that it has none.
         else:
             committed = _first_commit(decision, commits, lines)
