@@ -11,14 +11,14 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from urllib.parse import unquote
+from itertools import chain
 
 from rebank.model import MissingLine
 
 Tree = Mapping[str, bytes]
 
 _HEADING = re.compile(r"#{1,6}(?=\s|$)|#{2,6}(?=[^\W\d_])")
-_BULLET = re.compile(r"^[*+](?=\s|$)")
+_CLOSING_HASHES = re.compile(r" #+$")
 _RULE = re.compile(r"(?:[-*_] ?){3,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)[-|: ]+")
 _LOCAL = r"(?!<?(?:[a-zA-Z][a-zA-Z0-9+-]{1,99}:(?!\d)|//))"
@@ -44,20 +44,33 @@ _DATE_UNITS = set("年月日년월일")
 def missing_lines(
     before: Tree, after: Tree, encoding: str | None = None, repeats: Collection[str] = ()
 ) -> list[MissingLine]:
-    """The lines of `before` that `after` holds fewer times than they stood.
+    """The lines of `before` that `after` holds fewer times than they stood."""
+    return compare(before, after, encoding, repeats)[0]
+
+
+def compare(
+    before: Tree, after: Tree, encoding: str | None = None, repeats: Collection[str] = ()
+) -> tuple[list[MissingLine], int]:
+    """The missing lines, and how many were looked for: those of the files that changed.
 
     `repeats` are sources that `before` may also hold elsewhere. They are counted on their own.
     """
     groups = [{path: data for path, data in before.items() if path not in repeats}]
     if repeats:
         groups.append({path: before[path] for path in repeats if path in before})
-    return [line for group in groups for line in _missing(group, after, encoding)]
+    missing: list[MissingLine] = []
+    count = 0
+    for group in groups:
+        old = {p: _lines(_text(p, d, encoding)) for p, d in group.items() if after.get(p) != d}
+        new = {p: _text(p, d, encoding) for p, d in after.items() if group.get(p) != d}
+        missing += _missing(old, new)
+        count += sum(len(lines) - lines.count("") for lines in old.values())
+    return missing, count
 
 
 def count_lines(tree: Tree, encoding: str | None = None) -> int:
     """How many lines the check looks for."""
-    texts = (_text(path, data, encoding) for path, data in tree.items())
-    return sum(sum(map(bool, map(str.strip, text.split("\n")))) for text in texts)
+    return sum(sum(map(bool, _lines(_text(p, data, encoding)))) for p, data in tree.items())
 
 
 def receivers(sources: Tree, before: Tree, after: Tree, encoding: str | None = None) -> set[str]:
@@ -89,28 +102,29 @@ def _wording(text: str, headings: bool = True) -> set[str]:
     return {_key(x)[0] for x in lines if not x.startswith(marks) and re.search(r"[^\W_]", x)}
 
 
-def _missing(before: Tree, after: Tree, encoding: str | None) -> Iterator[MissingLine]:
-    old = {p: _text(p, data, encoding) for p, data in before.items() if after.get(p) != data}
-    new = {p: _text(p, data, encoding) for p, data in after.items() if before.get(p) != data}
-    spare: Counter[str] = Counter()
-    for text in new.values():
-        spare.update(map(str.strip, text.split("\n")))
-    unmatched = list(_match_exactly(old, new, spare))
-    if not unmatched:
-        return
-    rewritten = _Rewritten(spare, new.values())
-    yield from (candidate for candidate in unmatched if not rewritten.take(candidate.text))
+def _lines(text: str) -> list[str]:
+    return list(map(str.strip, text.split("\n")))
+
+
+def _missing(old: Mapping[str, list[str]], new: Mapping[str, str]) -> Iterator[MissingLine]:
+    wanted = Counter(chain.from_iterable(old.values()))
+    found = Counter(chain.from_iterable(map(_lines, new.values())))
+    # Most lines stand as often as they stood. Only the others are followed one by one.
+    spare = {line: found[line] for line, _ in wanted.items() ^ found.items() if line}
+    if unmatched := list(_match_exactly(old, new, spare)):
+        rewritten = _Rewritten(spare, new.values())
+        yield from (candidate for candidate in unmatched if not rewritten.take(candidate.text))
 
 
 def _match_exactly(
-    old: Mapping[str, str], new: Mapping[str, str], spare: Counter[str]
+    old: Mapping[str, list[str]], new: Mapping[str, str], spare: dict[str, int]
 ) -> Iterator[MissingLine]:
     """Use up `spare`. A file's own lines go first, so that a loss is blamed on the right file."""
     moved = []
-    for path, text in old.items():
-        own = Counter(map(str.strip, new.get(path, "").split("\n")))
-        for number, raw in enumerate(text.split("\n"), 1):
-            if not (line := raw.strip()):
+    for path, lines in old.items():
+        own = Counter(filter(spare.__contains__, _lines(new.get(path, ""))))
+        for number, line in enumerate(lines, 1):
+            if line not in spare:
                 continue
             if own.get(line):
                 own[line] -= 1
@@ -118,7 +132,7 @@ def _match_exactly(
             else:
                 moved.append((path, number, line))
     for path, number, line in moved:
-        if spare.get(line):
+        if spare[line]:
             spare[line] -= 1
         else:
             yield MissingLine(path, number, line)
@@ -128,29 +142,37 @@ def _key(line: str) -> tuple[str, tuple[str, ...]]:
     """A line without the differences that are accepted, and the targets of its local links."""
     line = " ".join(line.split())
     if heading := _HEADING.match(line):
-        line = re.sub(r" #+$", "", line[heading.end() :]).replace("**", "").strip() or "#"
+        line = _CLOSING_HASHES.sub("", line[heading.end() :]).replace("**", "").strip() or "#"
     elif _RULE.fullmatch(line):
         line = "---"
     elif _TABLE_RULE.fullmatch(line):
         line = "|-|"
     elif line.startswith("|"):
         line = re.sub(r" ?\| ?", "|", line)
+    line = "-" + line[1:] if line[:2] in ("*", "+", "* ", "+ ") else line
+    if "]" not in line and '="' not in line:
+        return line, ()
     targets = []
 
     def without_target(link: re.Match[str]) -> str:
         opening, target = filter(None, link.groups())
         targets.append(target)
-        name = unquote(re.split(r"[#?]|:\d", target.strip("<>"))[0]).rpartition("/")[2]
+        path = re.split(r"[#?]|:\d", target.strip("<>"))[0]
+        if "%" in path:
+            from urllib.parse import unquote
+
+            path = unquote(path)
+        name = path.rpartition("/")[2]
         # Only Markdown files and folders get new names.
         return opening + "\0" + (name if _OTHER_FILE.fullmatch(name) else "")
 
-    return _TARGET.sub(without_target, _BULLET.sub("-", line)), tuple(targets)
+    return _TARGET.sub(without_target, line), tuple(targets)
 
 
 class _Rewritten:
     """The new lines that no old line equals. Each can stand for one old line."""
 
-    def __init__(self, spare: Counter[str], texts: Collection[str]) -> None:
+    def __init__(self, spare: Mapping[str, int], texts: Collection[str]) -> None:
         self._keys: Counter[str] = Counter()
         self._targets: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         # By a title's words and its date: the title, and the key of the line that holds it.
@@ -195,7 +217,9 @@ class _Rewritten:
             self._targets[key].add(targets)
 
     def _add_title(self, title: str, written: str, day: Collection[str]) -> None:
-        title, written = _key(f"# {title}")[0], _key(f"# {written}")[0]
+        is_same = title == written
+        title = _key(f"# {title}")[0]
+        written = title if is_same else _key(f"# {written}")[0]
         days = self._titles.setdefault(tuple(_TOKEN.findall(title)), {})
         titles = days.setdefault(tuple(map(int, day)), [])
         if (title, written) not in titles:
@@ -232,13 +256,13 @@ def _text(path: str, data: bytes, encoding: str | None) -> str:
         text = data.decode(encoding, "backslashreplace")
     else:
         try:
-            text = data.decode("utf-8-sig")
+            text = data.decode().removeprefix("\ufeff")
         except UnicodeDecodeError:
             text = data.decode(encoding or "utf-8", "backslashreplace")
     if path.endswith(".json"):
         text = _export_text(text)
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    return text.replace("\n\ufeff", "\n")
+    return text.replace("\n\ufeff", "\n") if "\ufeff" in text else text
 
 
 def _export_text(text: str) -> str:

@@ -6,7 +6,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from rebank.formats.location import MEMORY_FOLDERS, Location
 from rebank.formats.record import Format
@@ -14,7 +13,7 @@ from rebank.formats.resident import Resident
 from rebank.model import Files, Place, Role
 from rebank.text.caps import Cap
 from rebank.text.fences import outside_fences
-from rebank.text.links import href
+from rebank.text.links import href, unquoted
 from rebank.text.paths import is_markdown, relative_to
 from rebank.text.patterns import regex
 
@@ -51,7 +50,7 @@ def index_lines(index_path: str, text: str) -> list[IndexLine]:
     found, line, done = [], 1, 0
     for match in outside_fences(_ENTRY, text):
         line, done = line + text.count("\n", done, match.start()), match.start()
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(index_path), unquote(match[2])))
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(index_path), unquoted(match[2])))
         found.append(IndexLine(line, match[1], path, match[3].strip()))
     return found
 

@@ -27,10 +27,9 @@ def make_plan(
 ) -> Plan:
     """`files` are what `result` was written to. A source in `keep` stays, and is still checked."""
     before = loaded.snapshot.files
-    require_conserved(before, files, project.encoding, repeats)
+    lines = require_conserved(before, files, project.encoding, repeats)
     writes = {path: data for path, data in files.items() if before.get(path) != data}
     writes = {p: d for p, d in writes.items() if p in before or d or p not in project.files.paths}
-    changed = {path: data for path, data in before.items() if files.get(path) != data}
     deletes = tuple(path for path in before if path not in files and path not in keep)
     return Plan(
         root=project.root,
@@ -48,7 +47,7 @@ def make_plan(
         decisions=tuple(d for d in result.decisions if d.path in writes and d.path not in before),
         tokens_before=loaded_tokens(loaded.bank),
         tokens_after=loaded_tokens(result),
-        lines_checked=conservation.count_lines(changed, project.encoding),
+        lines_checked=lines,
     )
 
 
@@ -57,13 +56,15 @@ def require_conserved(
     after: Mapping[str, bytes],
     encoding: str | None = None,
     repeats: Collection[str] = (),
-) -> None:
-    """Raise, naming the lines, unless `after` holds every line of `before`."""
-    if missing := conservation.missing_lines(before, after, encoding, repeats):
+) -> int:
+    """Raise, naming the lines, unless `after` holds every line of `before`. Counts the checked."""
+    missing, count = conservation.compare(before, after, encoding, repeats)
+    if missing:
         raise ConservationError(
             f"Nothing was written: the result would lack {len(missing)} line(s). "
             f"This is a fault in rebank.\n{_describe(missing)}"
         )
+    return count
 
 
 def require_whole(project: Project) -> None:

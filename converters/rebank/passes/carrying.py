@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from urllib.parse import unquote
-
 from rebank.context import Context
 from rebank.model import Document, Link
 from rebank.text.encoding import join_blocks
-from rebank.text.links import definitions, href, needed_definitions, relink, rewrite_links
+from rebank.text.links import definitions, href, needed_definitions, relink, rewrite_links, unquoted
 from rebank.text.outline import front_matter, outline
 from rebank.text.slugs import anchor
 
@@ -17,7 +15,7 @@ def carried(text: str, source: Document, target: str, context: Context) -> str:
     own = {anchor(section.title) for section in outline(text).walk()}
 
     def back_to_source(link: Link) -> str | None:
-        is_left_behind = not link.target and unquote(link.suffix[1:]) not in own
+        is_left_behind = not link.target and unquoted(link.suffix[1:]) not in own
         return href(target, source.path) + link.suffix if is_left_behind and link.suffix else None
 
     text = join_blocks(text, "\n".join(needed_definitions(text, definitions(source.text))))

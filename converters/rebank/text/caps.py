@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 UNITS: dict[str, Callable[[str], int]] = {
-    "utf16": lambda text: len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2,
+    "utf16": lambda text: len(text) if text.isascii() else len(text.encode("utf-16")) // 2 - 1,
     "chars": len,
     "bytes": lambda text: len(text.encode()),
 }
