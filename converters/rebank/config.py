@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
 
 from rebank.text.caps import Cap
 from rebank.text.words import Extra, Vocabulary, vocabulary
@@ -14,8 +15,7 @@ WORD_LISTS = ("focus", "next", "blockers", "standing", "history", "decisions", "
 LOG_ARCHIVES = ("memory/archive", "archives/memory")
 
 
-@dataclass(frozen=True, slots=True)
-class CapChange:
+class CapChange(NamedTuple):
     """The parts of a cap that a project sets. The others keep the format's default."""
 
     limit: int | None = None
@@ -23,8 +23,7 @@ class CapChange:
     lines: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class TierCap:
+class TierCap(NamedTuple):
     """The most that one file of a tier may hold, and all of them. No unit means the system's."""
 
     file: int | None = None
@@ -32,21 +31,20 @@ class TierCap:
     unit: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Config:
+class Config(NamedTuple):
     """What `.rebank.yaml` says."""
 
-    caps: Mapping[str, CapChange] = field(default_factory=dict)
+    caps: Mapping[str, CapChange] = MappingProxyType({})
     extra_words: Extra = ()
     date_order: str | None = None
     disable: frozenset[str] = frozenset()
     preset: str | None = None  # The sectioned system whose caps apply, if not the one detected.
-    tiers: Mapping[str, TierCap] = field(default_factory=dict)
+    tiers: Mapping[str, TierCap] = MappingProxyType({})
     machine_owned: tuple[str, ...] = ("feedback_growth_*",)
     log_archive: str = LOG_ARCHIVES[0]
     log_days: int = 14
     # By cap: the limits in the settings of the agent that owns the memory. `caps` outranks them.
-    host_limits: Mapping[str, int] = field(default_factory=dict)
+    host_limits: Mapping[str, int] = MappingProxyType({})
 
     @property
     def words(self) -> Vocabulary:

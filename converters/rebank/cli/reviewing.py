@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 from click.core import ParameterSource
@@ -31,8 +30,7 @@ review_options = options.combine(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Reviewers:
+class Reviewers(NamedTuple):
     """The values of `review_options`."""
 
     ask: str | None
@@ -66,7 +64,7 @@ def run_reviewed(
     if path := reviewers.plan_path:
         _save(path, make(ask=ask, moves={}), given, f"{command}{folder_argument(directory)}", mode)
     else:
-        mode = replace(mode, waits=ask is not None)
+        mode = mode._replace(waits=ask is not None)
         run_plan(directory, partial(make, ask=ask), mode, replan=lambda moves: make(moves=moves))
 
 

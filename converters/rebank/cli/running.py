@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from rebank.cli.output import echo, echo_json, echo_notes, folder_argument
 from rebank.cli.summary import echo_diff, echo_placements, echo_summary
@@ -16,8 +16,7 @@ from rebank.operations.apply import apply, check_visibility, writing
 from rebank.operations.reports import plan_report
 
 
-@dataclass(frozen=True, slots=True)
-class Mode:
+class Mode(NamedTuple):
     """The options that say how a plan is shown and confirmed."""
 
     yes: bool = False
@@ -32,7 +31,7 @@ class Mode:
 
 def take_mode(given: dict[str, Any]) -> Mode:
     """Take the fields of a Mode out of a command's options."""
-    return Mode(**{f.name: given.pop(f.name) for f in fields(Mode) if f.name in given})
+    return Mode(**{name: given.pop(name) for name in Mode._fields if name in given})
 
 
 def run_plan(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rebank.config import Config
 from rebank.formats import archive_folder
@@ -13,8 +13,7 @@ from rebank.formats.resident import Resident
 from rebank.model import Bank, Files, Snapshot
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Format:
+class Format(NamedTuple):
     """One layout of memory. Only the name and the title are needed."""
 
     name: str

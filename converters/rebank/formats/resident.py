@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from rebank.config import Config
@@ -30,8 +30,7 @@ def _beside(folder: str, config: Config) -> str:
     return posixpath.join(folder, "archive")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Resident:
+class Resident(NamedTuple):
     """The part of a format's record that only such memory has."""
 
     agent: str
@@ -39,7 +38,7 @@ class Resident:
     cap_name: Callable[[str, Role], str | None]  # Which of the caps a file has, if any.
     archive: Callable[[str, Config], str] = _beside  # The archive's folder, from the bank's.
     # Where a block of MEMORY.md can go, and what that means. With none, it is not compacted.
-    places: Mapping[Place, str] = field(default_factory=dict)
+    places: Mapping[Place, str] = MappingProxyType({})
     topics: str = ""  # How the paths of topic files begin, from the bank's folder.
     checks: tuple[str, ...] = ()  # Doctor's rules for this format alone.
     settings: Settings | None = None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
@@ -62,8 +61,8 @@ ARCHIVE_NAMES = {
 }
 _ROLES = {path: role for role, path in PATHS.items()} | {OLD_STORY: Role.STORY}
 _RESPELLED_ACTIVE = regex(r"(?i)\.ai/active[_ ]?context\.md")
-_LOG_SIGN = re.compile(rb"(?i)20\d\d|YYYY|decision")
-_V1_ORDER = re.compile(rb"(?i)AI (?:AGENT )?INSTRUCTION|MANAGEMENT PROTOCOL|after every task")
+_LOG_SIGN = regex(rb"(?i)20\d\d|YYYY|decision")
+_V1_ORDER = regex(rb"(?i)AI (?:AGENT )?INSTRUCTION|MANAGEMENT PROTOCOL|after every task")
 
 
 def cap(role: Role, config: Config) -> Cap:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import takewhile
 
@@ -56,7 +55,7 @@ def assess(document: Document, context: Context) -> list[Claim]:
     for unit in units:
         claim = claims.get(unit) or _unscored(unit)
         if unit.is_pinned and not unit.is_noise:
-            claim = replace(claim, worth=PINNED, kind="pinned", reason="marked to keep")
+            claim = claim._replace(worth=PINNED, kind="pinned", reason="marked to keep")
         settled.append(as_reviewed(claim, context))
     return settled
 
@@ -69,7 +68,7 @@ def _claim(unit: Unit, worth: float, otherwise: Place, reason: str = "") -> Clai
 def _unscored(unit: Unit) -> Claim:
     """An empty heading may be all that the file says: "Current focus: refunds"."""
     if unit.is_noise:
-        return replace(_claim(unit, 0, Place.ARCHIVE, "it says nothing"), kind="noise")
+        return _claim(unit, 0, Place.ARCHIVE, "it says nothing")._replace(kind="noise")
     is_live = unit.kind in OPEN_KINDS and not unit.replaced and not unit.is_uncut
     return _claim(unit, _IF_ROOM if is_live else 0, Place.ARCHIVE)
 
@@ -100,13 +99,13 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
         if unit.kind in OPEN_KINDS and claims[unit].worth > 0:
             served[unit.kind] += 1
             if served[unit.kind] <= _FIRST_OF_KIND:
-                claims[unit] = replace(claims[unit], worth=claims[unit].worth + 1)
+                claims[unit] = claims[unit]._replace(worth=claims[unit].worth + 1)
     kind = "opening" if not served else Kind.FOCUS.value
     has_focus = any(u.kind is Kind.FOCUS and u.stretch.is_heading for u in blocks)
     for unit in _opening(blocks, downwards) if not served or not has_focus else ():
         if not served or worths[unit] > 0 or unit.moment:
             reason = "it opens the newest entry, and the file names no focus"
-            claims[unit] = replace(claims[unit], worth=1, kind=kind, reason=reason)
+            claims[unit] = claims[unit]._replace(worth=1, kind=kind, reason=reason)
     return _in_whole_thoughts(claims)
 
 
@@ -119,12 +118,12 @@ def _in_whole_thoughts(claims: dict[Unit, Claim]) -> dict[Unit, Claim]:
         is_begun = any(claims[each].worth > 0 for each in (unit, *below))
         if unit.node.opening.endswith((":", "：")) and len(below) == 1 and claim.worth > 0:
             worth = max(claim.worth, claims[below[0]].worth)
-            claims[below[0]] = replace(claims[below[0]], worth=worth, reason="it ends a sentence")
+            claims[below[0]] = claims[below[0]]._replace(worth=worth, reason="it ends a sentence")
         elif unit.node.kind is BlockKind.PARAGRAPH and is_begun and len(below) <= _SHORT_LIST:
             for item in (item for item in below if claims[item].worth <= 0):
-                claims[item] = replace(claims[item], worth=_IF_ROOM, reason="it completes a list")
+                claims[item] = claims[item]._replace(worth=_IF_ROOM, reason="it completes a list")
         elif len(unit.node.opening) < _TITLE and unit.kind not in OPEN_KINDS and claim.worth < 1:
-            claims[unit] = replace(claim, worth=0)  # It stays where something below it does.
+            claims[unit] = claim._replace(worth=0)  # It stays where something below it does.
     return claims
 
 
@@ -150,7 +149,7 @@ def _active_claim(
     if unit.replaced is Replaced.SURELY and unit.state is not State.OPEN:
         place = Place.REFERENCE if unit.kind is Kind.BLOCKERS else Place.ARCHIVE
         claim = _claim(unit, 0, place, "a newer section replaces it")
-        return replace(claim, sure_to_leave=sure_to_leave)
+        return claim._replace(sure_to_leave=sure_to_leave)
     if unit.kind is Kind.HISTORY:  # It never fills spare room, and stays only as the latest news.
         is_news = not _NEWS.isdisjoint(signals) and odds.current > _NEWS_CHANCE
         is_finished = unit.state in (State.DONE, State.TICKED) and Signal.OPENS_FILE not in signals
@@ -165,8 +164,7 @@ def _active_claim(
     claim = _claim(unit, worth, _otherwise(unit, odds, context), reason)
     group = id(unit.section) if claim.otherwise is Place.DECISION else None
     sure_to_stay = round(1 - odds.history, 2)
-    return replace(
-        claim,
+    return claim._replace(
         group=group,
         is_whole=group is not None,
         sure_to_stay=sure_to_stay,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from rebank.context import Context
 from rebank.judge.choices import CHOSEN, chosen_place, item_key
@@ -15,12 +15,11 @@ from rebank.text.render import render
 PINNED = math.inf  # The worth of what stays even past the cap.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Claim:
+class Claim(NamedTuple):
     """A node's claim on the room in its file. The worthiest stay, and none of worth 0 or less."""
 
     node: Node
-    above: tuple[Node, ...] = field(repr=False)
+    above: tuple[Node, ...]
     worth: float
     otherwise: Place  # Where it goes if it does not stay.
     reason: str
@@ -35,9 +34,9 @@ class Claim:
 def as_reviewed(claim: Claim, context: Context) -> Claim:
     """A claim with what a reviewer chose for it, or let pass."""
     if chosen := chosen_place(claim.node, claim.above, context):
-        return replace(claim, chosen=chosen)
+        return claim._replace(chosen=chosen)
     is_passed = context.leaving and claim.worth > 0 and item_key(claim.node) in context.leaving
-    return replace(claim, worth=0) if is_passed else claim
+    return claim._replace(worth=0) if is_passed else claim
 
 
 def choose(

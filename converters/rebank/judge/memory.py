@@ -45,10 +45,10 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
         claim = Claim(unit.node, unit.above, 0, Place.ARCHIVE, "finished", Kind.HISTORY.value)
         entry = next(filter(_is_entry, unit.path()), unit)
         if (unit.is_pinned and not unit.is_noise) or splits_fence(unit):
-            claim = replace(claim, worth=PINNED, kind="pinned", reason="marked to keep")
+            claim = claim._replace(worth=PINNED, kind="pinned", reason="marked to keep")
         elif unit.is_noise:
             worth = _IF_ROOM if is_definition(unit.node.text) else 0
-            claim = replace(claim, worth=worth, kind="noise", reason="it says nothing")
+            claim = claim._replace(worth=worth, kind="noise", reason="it says nothing")
         elif unit is ends[-1] and _is_footer(unit, context):
             # It belongs to the file, and not to the section that it happens to end.
             claim = Claim(unit.node, unit.above[:1], _ORDER, Place.REFERENCE, "the file's footer")
@@ -57,7 +57,7 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
             worth = max(worth, _ORDER) if entry in firsts else worth
             group = id(entry) if worth > _FACTS else runs.get(entry, id(unit.main_section))
             claim = Claim(unit.node, unit.above, worth, Place.REFERENCE, reason, kind, group)
-            claim = replace(claim, is_whole=True, sure_to_leave=0.8 if worth <= _FACTS else 0.4)
+            claim = claim._replace(is_whole=True, sure_to_leave=0.8 if worth <= _FACTS else 0.4)
         claims.append(as_reviewed(claim, context))
     return claims
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +30,8 @@ class Odds(NamedTuple):
 def weights() -> Weights:
     """The table that `scripts/fit_weights.py` writes: log-odds against "neither"."""
     with open(os.path.join(os.path.dirname(__file__), "weights.csv"), encoding="utf-8") as file:
-        return {row["signal"]: [float(row[key]) for key in COLUMNS] for row in csv.DictReader(file)}
+        _, *rows = (line.split(",") for line in file)
+    return {name: list(map(float, columns)) for name, *columns in rows}
 
 
 def odds_of(signals: Iterable[Signal], with_git: bool) -> Odds:

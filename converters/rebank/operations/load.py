@@ -7,8 +7,9 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 from rebank.agents import files as agents
 from rebank.config import DATE_ORDERS, Config
@@ -32,8 +33,7 @@ from rebank.text.paths import is_markdown
 Source = str | os.PathLike[str] | Mapping[str, str | bytes] | Files
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Project:
+class Project(NamedTuple):
     """A project's files and settings, and the banks among them."""
 
     files: Files
@@ -59,8 +59,7 @@ class Project:
         return {path: role for path, role in roles if role and path not in owned}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Loaded:
+class Loaded(NamedTuple):
     """A bank, and the snapshot of exactly the files that it was read from."""
 
     bank: Bank

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from rebank.agents import files as agents
@@ -46,7 +45,7 @@ def open_migration(
     imported = _bank_to_import(project, named)
     if found := imported:
         imported = _without_rule_files(found)
-        project = replace(project, banks=[*(b for b in project.banks if b != found), imported])
+        project = project._replace(banks=[*(b for b in project.banks if b != found), imported])
     incoming = imported.files if imported else {}
     own = {p: role for p, role in v3.roles_in(project.files.paths).items() if p not in incoming}
     if not format_of(project.home).is_target:

@@ -82,7 +82,7 @@ def _own_folder(project: Project, above: str, name: str) -> tuple[Project, Locat
     paths = [path for path in project.files.paths if is_markdown(path)]
     if bank := discovery.known_bank_at(folder, Memory({f"{folder}/{p}": b"" for p in paths})):
         files = {path: project.files.read(path.removeprefix(folder + "/")) for path in bank.files}
-        return replace(project, files=Memory(files), banks=[bank]), bank
+        return project._replace(files=Memory(files), banks=[bank]), bank
     return None
 
 

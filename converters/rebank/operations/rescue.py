@@ -44,7 +44,7 @@ def plan_rescue(
     require_whole(now)
     found, earlier = losses(now, against, history, decisions_only)
     return plan_filing(
-        now if now.banks else replace(now, banks=earlier), found, date, allow_ignored
+        now if now.banks else now._replace(banks=earlier), found, date, allow_ignored
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count, product
-from string import ascii_lowercase
 
 from rebank.context import Choices
 from rebank.errors import InputError
@@ -16,6 +15,8 @@ from rebank.text.tree import titles
 
 Moves = Mapping[str, str]  # By an item's id, or a range such as "a10-a50": the name of a place.
 Planner = Callable[[Choices | None], Plan]
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def reviewed(planner: Planner, ask: Ask | None, moves: Moves | None) -> Plan:
@@ -38,7 +39,7 @@ def reviewed(planner: Planner, ask: Ask | None, moves: Moves | None) -> Plan:
 def items_of(plan: Plan) -> Iterator[Item]:
     """The judged blocks, file by file. An id is a letter for the file, and the block's line."""
     judged = {item_key(p.node): p for p in plan.judged if not _is_frame(p)}  # The last word counts.
-    letters = ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
+    letters = ("".join(each) for size in count(1) for each in product(_LETTERS, repeat=size))
     paths = sorted({path for path, _ in judged if path in plan.before})
     for path, letter in zip(paths, letters, strict=False):
         for line in sorted(line for own, line in judged if own == path):

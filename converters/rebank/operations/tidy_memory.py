@@ -76,7 +76,7 @@ def open_memory(
         replace(d, tier=Tier.COLD) if posixpath.dirname(d.path) == folder else d
         for d in loaded.bank.documents
     )
-    loaded = replace(loaded, bank=replace(loaded.bank, documents=documents))
+    loaded = loaded._replace(bank=replace(loaded.bank, documents=documents))
     return Opened(project, location, loaded, loading.make_context(project, loaded, date))
 
 

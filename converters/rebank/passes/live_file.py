@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from rebank.formats import wording
 from rebank.judge.budget import PINNED, Claim, choose
@@ -18,8 +19,7 @@ _FOLD_START = regex(r"<details(?: open)?>\s*(?:<summary>[^\n]*</summary>)?")
 _EXCERPT = 600
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class LiveFile:
+class LiveFile(NamedTuple):
     """A file with a cap. `footer` gives its last lines, for the blocks that leave it."""
 
     document: Document
@@ -33,7 +33,7 @@ class LiveFile:
         """A placement for each claim, and the file's new text."""
         available = definitions(self.document.text)
         pinned = [
-            replace(claim, worth=0) if 0 < claim.worth < PINNED else claim for claim in claims
+            claim._replace(worth=0) if 0 < claim.worth < PINNED else claim for claim in claims
         ]
         least = choose(pinned, self.cap, self.newline, self.overflow)
         footer = self.footer(least)

@@ -53,14 +53,14 @@ def compact_memory(bank: Bank, context: Context, resident: Resident) -> Bank:
     title = title_of(document.root, context.words)
     # The pointers are written anew, but a heading above one may have nothing else.
     claims = [
-        replace(claim, node=Section()) if _is_pointer(claim) else claim
+        claim._replace(node=Section()) if _is_pointer(claim) else claim
         for claim in claims
         if not _is_pointer(claim) or claim.above[-1] not in (document.root, title)
     ]
     live = LiveFile(document, title, cap, newline, Place.REFERENCE, files.pointers)
     placements, text = live.fill(claims)
     if any(placement.place is Place.REFERENCE for placement in placements):
-        placements, text = replace(live, cap=_share(cap, claims)).fill(claims)
+        placements, text = live._replace(cap=_share(cap, claims)).fill(claims)
     bank = replace(bank, judged=tuple(placements))
     if all(p.place is Place.ACTIVE or p.kind == "noise" for p in placements):
         return _reported(bank, document, cap, resident)

@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterable
 
 from rebank.errors import InputError
 from rebank.store.project import SKIPPED_FOLDERS, check_size, is_plain_path
+from rebank.text.patterns import regex
 
 _MOST_NAMED = 50  # Paths on one command line.
 _VERSIONS = 10
-_BLAME = re.compile(rb"^author-time (\d+)\nauthor-tz ([-+]\d\d)(\d\d)\n(?:[^\t].*\n)*\t(.*)$", re.M)
+_BLAME = regex(rb"^author-time (\d+)\nauthor-tz ([-+]\d\d)(\d\d)\n(?:[^\t].*\n)*\t(.*)$", re.M)
 
 
 def in_repository(root: str) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from rebank.config import Config
 from rebank.errors import InputError
@@ -30,7 +29,7 @@ def with_host_limits(config: Config, files: Files, banks: Iterable[Location]) ->
         limits = resident.settings.limits(_parse(path, data), folder)
         numbers = {name: n for name, n in limits.items() if type(n) is int and n > 0}
         if numbers:
-            return replace(config, host_limits=numbers)
+            return config._replace(host_limits=numbers)
     return config
 
 

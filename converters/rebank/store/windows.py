@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ntpath
 import os
 import sys
 import time
@@ -22,6 +21,8 @@ def full_path(root: str, path: str) -> str:
 
 def verbatim(path: str) -> str:
     """The spelling of an absolute Windows path that has no limit on its length."""
+    import ntpath
+
     path = ntpath.normpath(path)
     if path.startswith(_VERBATIM):
         return path

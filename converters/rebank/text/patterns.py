@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import Any, cast
+from typing import Any, AnyStr, cast
 
 
 class _Deferred:
-    def __init__(self, pattern: str, flags: int) -> None:
+    def __init__(self, pattern: str | bytes, flags: int) -> None:
         self.pattern, self._flags = pattern, flags
 
     def __getattr__(self, name: str) -> Any:
@@ -16,6 +16,6 @@ class _Deferred:
         return found
 
 
-def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """For a module's constants. Call its methods: the functions of `re` do not take it."""
-    return cast("re.Pattern[str]", _Deferred(pattern, flags))
+    return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
