@@ -1,7 +1,5 @@
 """A project's settings. `.rebank.yaml` overrides the defaults here."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What `migrate` and `compact` share: `--plan`, `--apply` and `--ask`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -1,7 +1,5 @@
 """What every command that writes does with its plan: show it, ask, and apply it."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager

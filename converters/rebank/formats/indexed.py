@@ -1,7 +1,5 @@
 """Indexed memory: `MEMORY.md` lists one topic file a line, as in Claude Code's auto memory."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

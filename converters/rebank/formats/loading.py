@@ -1,7 +1,5 @@
 """What each agent loads before a task, and where it cuts that short."""
 
-from __future__ import annotations
-
 import datetime
 import posixpath
 from collections.abc import Callable, Collection, Iterator, Sequence

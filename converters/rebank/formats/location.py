@@ -1,7 +1,5 @@
 """Where a bank is."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a format is. Code outside a format's module asks this record, and never its name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What is particular to memory that an agent loads by itself, and that keeps its layout."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Callable, Mapping
 from types import MappingProxyType

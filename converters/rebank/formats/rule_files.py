@@ -1,7 +1,5 @@
 """The file that can take a standing rule, because the agent is sure to load it."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Chooses which claims fit within a cap. It knows no word of any language."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Turns signals into the chances that a block is current, or history, by a table of weights."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The one way in which a plan reaches the disk, and the way back."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Opens a project: finds its banks, reads them, and reads the files around them."""
 
-from __future__ import annotations
-
 import datetime
 import os
 import posixpath

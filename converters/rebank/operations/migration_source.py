@@ -1,7 +1,5 @@
 """Finds the bank that a migration imports, and reads it with the files that refer to it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Chooses what stays in a live file, and writes that with a footer that says where the rest is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple

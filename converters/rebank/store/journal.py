@@ -7,14 +7,12 @@ The file is a line of JSON, then the bytes that it lists. Its ending gives its s
 - `.done`: a later run found those files whole, and synced them.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import zlib
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from rebank.errors import InputError
 from rebank.store import disk, git
@@ -70,7 +68,7 @@ class Run(NamedTuple):
     def file(self) -> str:
         return os.path.join(self.root, self.name)
 
-    def become(self, state: str) -> Run:
+    def become(self, state: str) -> Self:
         """Move to another state, durably."""
         after = self._replace(state=state)
         disk.replace(self.file, after.file)

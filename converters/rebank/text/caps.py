@@ -1,7 +1,5 @@
 """Size limits, and the units that they are counted in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

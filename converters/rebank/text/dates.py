@@ -1,7 +1,5 @@
 """The date that a heading or an entry's first line states."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections.abc import Iterable, Iterator

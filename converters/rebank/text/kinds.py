@@ -1,7 +1,5 @@
 """What a heading says about its section, and what an item says about its own state."""
 
-from __future__ import annotations
-
 import re
 from enum import StrEnum
 from typing import NamedTuple

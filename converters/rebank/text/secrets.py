@@ -1,7 +1,5 @@
 """Finds strings that look like credentials, and hides them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
