@@ -13,6 +13,7 @@ from itertools import takewhile
 
 from rebank.context import Context
 from rebank.judge.budget import PINNED, Claim, as_reviewed
+from rebank.judge.cohesion import in_passages, with_openings_first
 from rebank.judge.odds import Odds, odds_of
 from rebank.judge.recency import grows_downwards, mark_replaced, newest
 from rebank.judge.signals import Signal, has_ages, is_report, read_signals
@@ -25,7 +26,6 @@ _HISTORY_COST = 0.35
 _NEUTRAL_WORTH = 0.07
 _SECTION_SHARE = 0.3  # Of a block's worth that is its section's, so that lists are not riddled.
 _IF_ROOM = 1e-3  # The worth of what stays only where nothing else wants the room.
-_FIRST_OF_KIND = 3  # So many blocks of the focus, the next steps and the blockers come first.
 # A line of history stays only as the latest news: with one of these signals, and some chance.
 _NEWS = frozenset({Signal.OPENS_FIRST_SECTION, Signal.NEWEST_ENTRY, Signal.NEWEST_LINES})
 _NEWS_CHANCE = 0.05
@@ -94,19 +94,15 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
         unit: _active_claim(unit, worths[unit], odds[unit], signals[unit], context)
         for unit in blocks
     }
-    served: Counter[Kind] = Counter()
-    for unit in sorted(blocks, key=lambda unit: -claims[unit].worth):
-        if unit.kind in OPEN_KINDS and claims[unit].worth > 0:
-            served[unit.kind] += 1
-            if served[unit.kind] <= _FIRST_OF_KIND:
-                claims[unit] = claims[unit]._replace(worth=claims[unit].worth + 1)
+    served = any(unit.kind in OPEN_KINDS and claims[unit].worth > 0 for unit in blocks)
+    claims = with_openings_first(in_passages(_in_whole_thoughts(claims)), claims)
     kind = "opening" if not served else Kind.FOCUS.value
     has_focus = any(u.kind is Kind.FOCUS and u.stretch.is_heading for u in blocks)
     for unit in _opening(blocks, downwards) if not served or not has_focus else ():
         if not served or worths[unit] > 0 or unit.moment:
             reason = "it opens the newest entry, and the file names no focus"
-            claims[unit] = claims[unit]._replace(worth=1, kind=kind, reason=reason)
-    return _in_whole_thoughts(claims)
+            claims[unit] = claims[unit]._replace(worth=1, kind=kind, reason=reason, group=None)
+    return claims
 
 
 def _in_whole_thoughts(claims: dict[Unit, Claim]) -> dict[Unit, Claim]:
@@ -166,7 +162,6 @@ def _active_claim(
     sure_to_stay = round(1 - odds.history, 2)
     return claim._replace(
         group=group,
-        is_whole=group is not None,
         sure_to_stay=sure_to_stay,
         sure_to_leave=sure_to_leave,
     )

@@ -22,8 +22,7 @@ class Claim(NamedTuple):
     otherwise: Place  # Where it goes if it does not stay.
     reason: str
     kind: str = "unknown"
-    group: int | None = None  # Claims with one number, and one worth, stay together if they can.
-    is_whole: bool = False  # Its group stays whole or not at all.
+    group: int | None = None  # Claims with one number, and one worth, stay all or not at all.
     chosen: Place | None = None  # By a reviewer.
     sure_to_stay: float = 1.0  # The confidence of the placement if it stays,
     sure_to_leave: float = 1.0  # and if it leaves.
@@ -59,9 +58,6 @@ def choose(
     for _ in range(2):  # The second time, with the blank lines that the first counted in vain.
         groups = [group for group in groups if not room.take(group)]
         room.measure(claims)
-    for group in groups:
-        if len(group) > 1 and not group[0].is_whole:
-            all(room.take([claim]) for claim in group)
     staying = room.taken | beyond
     return [_placement(claim, id(claim.node) in staying, overflow) for claim in claims]
 

@@ -57,7 +57,7 @@ def assess_memory(document: Document, context: Context, orders: Collection[str])
             worth = max(worth, _ORDER) if entry in firsts else worth
             group = id(entry) if worth > _FACTS else runs.get(entry, id(unit.main_section))
             claim = Claim(unit.node, unit.above, worth, Place.REFERENCE, reason, kind, group)
-            claim = claim._replace(is_whole=True, sure_to_leave=0.8 if worth <= _FACTS else 0.4)
+            claim = claim._replace(sure_to_leave=0.8 if worth <= _FACTS else 0.4)
         claims.append(as_reviewed(claim, context))
     return claims
 

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import bisect
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import TypeVar
 
 from rebank.context import Context
 from rebank.judge.recency import days_between
-from rebank.judge.units import Unit
+from rebank.judge.units import Unit, grouped
 from rebank.model import Block
 from rebank.text.kinds import OPEN_KINDS, Kind, State, is_ticked, reports_work
 
 _DAY = 86_400
-_Key = TypeVar("_Key", bound=Hashable)
 
 
 class Signal(StrEnum):
@@ -113,9 +111,9 @@ def _of_wording(blocks: Sequence[Unit], context: Context) -> _Read:
     words = context.words
     reports = {unit for unit in blocks if is_report(unit, context)}
     reporting = {unit.section for unit in reports}
-    mains = _grouped(blocks, lambda unit: unit.main_section)
+    mains = grouped(blocks, lambda unit: unit.main_section)
     share = {main: len(reports.intersection(own)) / len(own) for main, own in mains.items()}
-    for own in _grouped(blocks, lambda unit: unit.parent).values():
+    for own in grouped(blocks, lambda unit: unit.parent).values():
         titles = [a.title for a in own[0].path() if a.title and (a.is_heading or a.is_frame)]
         said = {
             signal: any(words.has(title, *keys) for title in titles[:2])
@@ -141,7 +139,7 @@ def is_report(unit: Unit, context: Context) -> bool:
 
 
 def _of_position(blocks: Sequence[Unit], _: Context) -> _Read:
-    stretches = _grouped(blocks, lambda unit: unit.stretch)
+    stretches = grouped(blocks, lambda unit: unit.stretch)
     first = next((u.section for u in blocks if u.section.parent and not u.section.is_title), None)
     seen: defaultdict[object, int] = defaultdict(int)
     for index, unit in enumerate(blocks):
@@ -209,10 +207,3 @@ def _of_git(blocks: Sequence[Unit], _: Context) -> _Read:
                 Signal.RIVAL_NEWER: unit.kind in OPEN_KINDS and has_rival,
             },
         )
-
-
-def _grouped(blocks: Sequence[Unit], key: Callable[[Unit], _Key]) -> dict[_Key, list[Unit]]:
-    groups = defaultdict(list)
-    for unit in blocks:
-        groups[key(unit)].append(unit)
-    return groups

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import TypeVar
 
 from rebank.context import Context
 from rebank.formats import wording
@@ -38,6 +39,9 @@ _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved wi
 _NEWEST_ENTRIES = 4  # So many at either end of a large file are cut all the same.
 _UNTICKED_LINE = regex(r"(?m)^(?![-*] \[[xX]\] |$)")
 _MARKUP = regex("<(?:!--|/?details)")
+
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 
 class Replaced(IntEnum):
@@ -120,6 +124,14 @@ class Unit:
 def read_units(document: Document, context: Context) -> Unit:
     """The root of a document's units. A section includes its children, and one can reverse it."""
     return _Reader(document, context).root
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    """Items by a key, in their order."""
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def title_of(root: Section, words: Vocabulary) -> Section | None:
@@ -269,6 +281,8 @@ class _Reader:
         words = self._words
         reading = classify(unit.title, words) if unit.title else _UNREAD
         is_field = reading.kind is Kind.STANDING and unit.kind is not Kind.UNKNOWN
+        # A choice that was carried out still stands.
+        is_field |= unit.kind is Kind.STANDING and reading.phrase == "finished"
         # "History: show past orders" is a task. "Completed:" and "Recent changes:" are not.
         is_leaf = block.kind is BlockKind.ITEM and not block.children and not unit.stamp
         if reading.is_sure and not is_field and not (reading.kind is Kind.HISTORY and is_leaf):

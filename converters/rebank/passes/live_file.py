@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rebank.formats import wording
 from rebank.judge.budget import PINNED, Claim, choose
+from rebank.judge.cohesion import with_neighbours
 from rebank.model import Block, BlockKind, Document, Place, Placement, Section
 from rebank.text.caps import Cap
 from rebank.text.encoding import join_blocks
@@ -37,7 +38,8 @@ class LiveFile(NamedTuple):
         footer = self.footer(least)
         room = self._less(self.cap, footer + "\n", 0, 0)
         while True:
-            placements = _with_whole_folds(choose(claims, room, self.newline, self.overflow))
+            placements = choose(claims, room, self.newline, self.overflow)
+            placements = _with_whole_folds(with_neighbours(placements))
             for tight in (False, True):
                 text = self._text(placements, available, tight)
                 if self.cap.fits(text, self.newline):

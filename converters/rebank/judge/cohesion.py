@@ -1,0 +1,111 @@
+"""Keeps together what is read together: a list, a table or a short section moves as one."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from rebank.judge.budget import Claim
+from rebank.judge.choices import CHOSEN
+from rebank.judge.units import Replaced, Unit, grouped
+from rebank.model import Block, BlockKind, Place, Placement, Section
+from rebank.text.kinds import OPEN_KINDS, Kind
+
+_SHORT = 20  # Blocks. A longer passage may be cut, between its outermost items.
+_SHORT_ENTRY = 10  # Of a longer piece of history, only the lines that are news stay.
+_FIRST_OF_KIND = 3  # So many blocks of the focus, the next steps and the blockers come first,
+_FIRST_PASSAGE = 6  # and with them the rest of a passage that has no more than these.
+
+Claims = Mapping[Unit, Claim]
+
+
+def in_passages(claims: Claims) -> dict[Unit, Claim]:
+    """The blocks of one kind and date in one section get one worth, and one other place."""
+    settled = dict(claims)
+    free = (u for u, c in claims.items() if c.group is None and u.replaced is not Replaced.SURELY)
+    for passage in grouped(free, _passage).values():
+        if passage[0].kind is Kind.HISTORY and len(passage) > _SHORT_ENTRY:
+            continue
+        place = _one_place([claims[unit] for unit in passage])
+        for part in [passage] if len(passage) <= _SHORT else grouped(passage, _outermost).values():
+            worth = _one_worth(part[0].kind, [claims[unit].worth for unit in part])
+            for unit in part:
+                settled[unit] = claims[unit]._replace(
+                    worth=worth, otherwise=place, group=id(part[0])
+                )
+    return settled | _with_whole_tables(settled)
+
+
+def with_openings_first(claims: Claims, own: Claims) -> dict[Unit, Claim]:
+    """Each kind of open work gets a start, from the blocks whose `own` claims are the best."""
+    settled, served = dict(claims), Counter[Kind]()
+    wanted = [unit for unit, claim in claims.items() if unit.kind in OPEN_KINDS and claim.worth > 0]
+    wanted.sort(key=lambda unit: -own[unit].worth)
+    for passage in grouped(wanted, lambda unit: claims[unit].group).values():
+        if (left := _FIRST_OF_KIND - served[passage[0].kind]) > 0:
+            first = passage if len(passage) <= _FIRST_PASSAGE else passage[:left]
+            served[passage[0].kind] += len(first)
+            settled |= {u: claims[u]._replace(worth=own[u].worth + 2, group=None) for u in first}
+    return settled
+
+
+def with_neighbours(placements: Sequence[Placement]) -> list[Placement]:
+    """Where most of a section leaves for reference, its few finished lines go along."""
+    settled = list(placements)
+    free = (n for n, p in enumerate(placements) if p.kind != "noise" and isinstance(p.node, Block))
+    for numbers in grouped(free, lambda n: id(_section(placements[n]))).values():
+        going = [n for n in numbers if placements[n].place is Place.REFERENCE]
+        others = [n for n in numbers if placements[n].place is Place.ARCHIVE]
+        is_most = len(others) < len(going) == len(numbers) - len(others)
+        if is_most and all(placements[n].reason != CHOSEN for n in numbers):
+            kind, reason = placements[going[0]].kind, "it goes with its section"
+            for n in others:
+                settled[n] = replace(settled[n], place=Place.REFERENCE, kind=kind, reason=reason)
+    return settled
+
+
+def _with_whole_tables(claims: Claims) -> dict[Unit, Claim]:
+    """A short table of states would mislead without its finished rows, unless most are such."""
+    found: dict[Unit, Claim] = {}
+    rows = (unit for unit in claims if _is(unit, BlockKind.ROW))
+    for table in grouped(rows, lambda row: row.parent).values():
+        live = [claims[row] for row in table if row.kind is not Kind.HISTORY]
+        if len(table) <= min(_SHORT, 3 * len(live)):
+            found |= {row: live[0]._replace(node=row.node, above=row.above) for row in table}
+    return found
+
+
+def _one_worth(kind: Kind, worths: Sequence[float]) -> float:
+    """Open work stays for any of its lines, history for most of them, and the rest on balance."""
+    wanted = [worth for worth in worths if worth > 0]
+    if kind is Kind.HISTORY:
+        stays = 2 * len(wanted) >= len(worths)
+    else:
+        stays = bool(wanted) if kind in OPEN_KINDS else math.fsum(worths) > 0
+    return math.fsum(wanted) / len(wanted) if stays else 0
+
+
+def _one_place(claims: Sequence[Claim]) -> Place:
+    """The archive only if most of it belongs there, and nothing else in it wants to stay."""
+    others = [claim for claim in claims if claim.otherwise is not Place.ARCHIVE]
+    is_wanted = any(claim.worth > 0 for claim in others)
+    return others[0].otherwise if is_wanted or 2 * len(others) >= len(claims) else Place.ARCHIVE
+
+
+def _passage(unit: Unit) -> object:
+    return unit.section, unit.stretch, unit.kind, unit.replaced, unit.moment
+
+
+def _outermost(unit: Unit) -> Unit:
+    items = [above for above in unit.path() if _is(above, BlockKind.ITEM)]
+    return items[-1] if items else unit
+
+
+def _section(placement: Placement) -> Section:
+    return next(node for node in reversed(placement.above) if isinstance(node, Section))
+
+
+def _is(unit: Unit, kind: BlockKind) -> bool:
+    return isinstance(unit.node, Block) and unit.node.kind is kind
