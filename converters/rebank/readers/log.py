@@ -29,11 +29,12 @@ from rebank.text.words import fold
 _TELLING = regex(
     r"^(?:(?:[-*+][ \t\u00a0]+|\d{1,4}\.[ \t]+)?[^\w\n]{0,6}"
     r"(?:\d|YYYY|Date\]|[^\W\d_]{3,10}\.? \d|(?<=\*\*)[^*\n]{1,30}[:：*])"
-    r"|[>|(]|\*\(|Date:|Decision:)[^\n]*\n?",
+    r"|[>|(]|\*\(|[*_]\w{2,12}:|Date:|Decision:|Footnotes:)[^\n]*\n?",
     re.M,
 )
 _TELLING_OR_ITEM = regex(f"^(?:{_TELLING.pattern[1:]}|{ITEM.pattern[1:]})", re.M)
 _COMMENT = regex(r"^<!--[^>]{0,4000}\n[^>\n]*-->", re.M)
+_FOOTNOTES = regex(r"[^\n]*\n\n?(?:[-*+] +\[?\d{4}[^\n]*\n?)+")
 _BULLET = regex(r"[-*+]\s|\d{1,4}\.\s")
 
 
@@ -140,6 +141,9 @@ class LogCutter:
         if line[0] in ">(*" and self._is_stock(line):
             self.leftover.append(line)
             return len(line)
+        if self._words.is_only(line, "footnotes") and (notes := _FOOTNOTES.match(text, start)):
+            self.leftover.append(notes[0])  # They say when the log itself was updated.
+            return len(notes[0])
         if line[0] == "|":
             if not self._is_in_written_entry() and (
                 table := read_table(text, start, number, self._context)
