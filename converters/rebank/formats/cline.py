@@ -65,6 +65,11 @@ def core_name(path: str) -> str:
     return KILO.get(key, key)
 
 
+def is_on_structure(path: str) -> bool:
+    """Whether a file describes how the system is built, and not what it is for."""
+    return core_name(path) == "systempatterns"
+
+
 def is_dedicated(folder: str) -> bool:
     """Whether a folder's name says that all of it is a memory bank."""
     return bool(_DEDICATED.search(name_key(folder)))

@@ -51,9 +51,10 @@ def assess(document: Document, context: Context) -> list[Claim]:
         claims = {unit: _in_roadmap(unit) for unit in blocks}
     else:
         claims = _in_active(blocks, downwards, context)
-    settled = []
+    settled, is_past_top = [], False
     for unit in units:
-        claim = claims.get(unit) or _unscored(unit)
+        is_past_top = is_past_top or unit in claims
+        claim = claims.get(unit) or _unscored(unit, is_on_top=not is_past_top)
         if unit.is_pinned and not unit.is_noise:
             claim = claim._replace(worth=PINNED, kind="pinned", reason="marked to keep")
         settled.append(as_reviewed(claim, context))
@@ -65,10 +66,17 @@ def _claim(unit: Unit, worth: float, otherwise: Place, reason: str = "") -> Clai
     return Claim(unit.node, unit.above, worth, otherwise, reason, unit.kind.value)
 
 
-def _unscored(unit: Unit) -> Claim:
+def _unscored(unit: Unit, is_on_top: bool) -> Claim:
     """An empty heading may be all that the file says: "Current focus: refunds"."""
     if unit.is_noise:
         return _claim(unit, 0, Place.ARCHIVE, "it says nothing")._replace(kind="noise")
+    if (
+        is_on_top
+        and unit.kind is not Kind.HISTORY
+        and len(unit.title) > _TITLE
+        and not unit.is_uncut
+    ):
+        return _claim(unit, 1, Place.REFERENCE, "a notice at the top of the file")
     is_live = unit.kind in OPEN_KINDS and not unit.replaced and not unit.is_uncut
     return _claim(unit, _IF_ROOM if is_live else 0, Place.ARCHIVE)
 

@@ -40,13 +40,14 @@ def in_passages(claims: Claims) -> dict[Unit, Claim]:
 
 def with_openings_first(claims: Claims, own: Claims) -> dict[Unit, Claim]:
     """Each kind of open work gets a start, from the blocks whose `own` claims are the best."""
-    settled, served = dict(claims), Counter[Kind]()
+    settled, served = dict(claims), Counter[tuple[Kind, str]]()
     wanted = [unit for unit, claim in claims.items() if unit.kind in OPEN_KINDS and claim.worth > 0]
     wanted.sort(key=lambda unit: -own[unit].worth)
     for passage in grouped(wanted, lambda unit: claims[unit].group).values():
-        if (left := _FIRST_OF_KIND - served[passage[0].kind]) > 0:
+        key = passage[0].kind, _name_of_focus(passage[0])
+        if (left := _FIRST_OF_KIND - served[key]) > 0:
             first = passage if len(passage) <= _FIRST_PASSAGE else passage[:left]
-            served[passage[0].kind] += len(first)
+            served[key] += len(first)
             settled |= {u: claims[u]._replace(worth=own[u].worth + 2, group=None) for u in first}
     return settled
 
@@ -64,6 +65,13 @@ def with_neighbours(placements: Sequence[Placement]) -> list[Placement]:
             for n in others:
                 settled[n] = replace(settled[n], place=Place.REFERENCE, kind=kind, reason=reason)
     return settled
+
+
+def _name_of_focus(unit: Unit) -> str:
+    """A "Current status" must not use up the start that is due to a "Current focus"."""
+    top = unit.stretch
+    is_main = top.kind is Kind.FOCUS and top.reading.is_sure and top is top.main_section
+    return top.reading.phrase if is_main else ""
 
 
 def _with_whole_tables(claims: Claims) -> dict[Unit, Claim]:

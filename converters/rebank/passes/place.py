@@ -21,6 +21,7 @@ from rebank.text.paths import FreeNames, relative_to
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
+_STRUCTURE = 0.7  # Of the room.
 _STAND_INS = {Role.RULES: Role.ARCHITECTURE, Role.ROADMAP: Role.ACTIVE}
 
 Links = dict[Role, list[str]]  # The files that each live file must link to.
@@ -116,7 +117,8 @@ def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, contex
             room -= _ROOM_FOR_LINKS * len(parts)
             if old and v3.newline_size(old) > 1:
                 room -= sum(text.count("\n") for text in (own.source, *texts))
-            for index, share in enumerate(_shares([cap.size(text) + 1 for text in texts], room)):
+            sizes = [cap.size(text) + 1 for text in texts]
+            for index, share in enumerate(_shares(sizes, room, sources)):
                 if cap.size(texts[index]) >= share:
                     bank, parts[index], rest = _fit(bank, sources[index], share, cap, context)
                     links[role].append(rest)
@@ -158,12 +160,21 @@ def _as_section(source: Document) -> Section:
     return joined(written(f"## From {name}"), with_top(root, 3))
 
 
-def _shares(sizes: list[int], room: int) -> list[int]:
-    """Equal shares of the room, where a small file leaves its rest to the larger ones."""
-    shares = [0] * len(sizes)
-    for rank, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
-        shares[index] = min(sizes[index], max(room, 0) // (len(sizes) - rank))
-        room -= shares[index]
+def _shares(sizes: list[int], room: int, sources: list[Document]) -> list[int]:
+    """Equal shares of the room, where a small file leaves its rest to the larger ones.
+
+    The file on the system's structure is served first, since the live file is named after it.
+    """
+    shares = [
+        min(size, int(max(room, 0) * _STRUCTURE)) if cline.is_on_structure(source.path) else 0
+        for size, source in zip(sizes, sources, strict=True)
+    ]
+    room -= sum(shares)
+    needs = sorted((size - shares[index], index) for index, size in enumerate(sizes))
+    for rank, (need, index) in enumerate(needs):
+        more = min(need, max(room, 0) // (len(sizes) - rank))
+        shares[index] += more
+        room -= more
     return shares
 
 
