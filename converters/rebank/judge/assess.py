@@ -19,7 +19,7 @@ from rebank.judge.recency import grows_downwards, mark_replaced, newest
 from rebank.judge.signals import Signal, has_ages, is_report, read_signals
 from rebank.judge.units import Replaced, Unit, read_units
 from rebank.model import Block, BlockKind, Document, Place, Role
-from rebank.text.kinds import OPEN_KINDS, Kind, State
+from rebank.text.kinds import OPEN_KINDS, Kind, State, is_ticked
 
 # What a line of history costs, and a line that is neither is worth, beside a current one.
 _HISTORY_COST = 0.35
@@ -166,13 +166,7 @@ def _active_claim(
     is_plain = unit.kind is Kind.HISTORY and worth <= 0
     reason = unit.reason if is_plain else "; ".join(filter(None, (unit.reason, why)))
     claim = _claim(unit, worth, _otherwise(unit, odds, context), reason)
-    group = id(unit.section) if claim.otherwise is Place.DECISION else None
-    sure_to_stay = round(1 - odds.history, 2)
-    return claim._replace(
-        group=group,
-        sure_to_stay=sure_to_stay,
-        sure_to_leave=sure_to_leave,
-    )
+    return claim._replace(sure_to_stay=round(1 - odds.history, 2), sure_to_leave=sure_to_leave)
 
 
 def _is_lasting(unit: Unit, context: Context) -> bool:
@@ -185,14 +179,22 @@ def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
         case Kind.NEXT | Kind.BLOCKERS:
             return Place.REFERENCE if unit.replaced else Place.ROADMAP
         case Kind.FOCUS:
-            return Place.ARCHIVE if is_report(unit, context) else Place.REFERENCE
-        case Kind.STANDING if context.words.has(unit.stretch.title, "decisions"):
-            return Place.DECISION
+            is_past = is_report(unit, context) or _is_in_report(unit, context)
+            return Place.ARCHIVE if is_past else Place.REFERENCE
         case Kind.STANDING:
             return Place.REFERENCE
         case Kind.UNKNOWN if odds.history < _DOUBT or _is_lasting(unit, context):
             return Place.REFERENCE
     return Place.ARCHIVE
+
+
+def _is_in_report(unit: Unit, context: Context) -> bool:
+    """Whether a heading inside the focus has a tick, or hints at the past."""
+    if unit.state is State.OPEN:
+        return False
+    inner = takewhile(lambda above: above is not unit.stretch, unit.path())
+    titles = (above.title for above in inner if above.is_heading)
+    return any(is_ticked(title) or context.words.has(title, "past", "done") for title in titles)
 
 
 def _opening(blocks: Sequence[Unit], downwards: bool) -> list[Unit]:

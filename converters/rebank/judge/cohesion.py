@@ -24,12 +24,13 @@ Claims = Mapping[Unit, Claim]
 def in_passages(claims: Claims) -> dict[Unit, Claim]:
     """The blocks of one kind and date in one section get one worth, and one other place."""
     settled = dict(claims)
-    free = (u for u, c in claims.items() if c.group is None and u.replaced is not Replaced.SURELY)
+    free = (unit for unit in claims if unit.replaced is not Replaced.SURELY)
     for passage in grouped(free, _passage).values():
         if passage[0].kind is Kind.HISTORY and len(passage) > _SHORT_ENTRY:
             continue
         place = _one_place([claims[unit] for unit in passage])
-        for part in [passage] if len(passage) <= _SHORT else grouped(passage, _outermost).values():
+        is_whole = len(passage) <= _SHORT or passage[0].kind is Kind.STANDING
+        for part in [passage] if is_whole else grouped(passage, _outermost).values():
             worth = _one_worth(part[0].kind, [claims[unit].worth for unit in part])
             for unit in part:
                 settled[unit] = claims[unit]._replace(

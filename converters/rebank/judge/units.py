@@ -212,8 +212,14 @@ class _Reader:
         for unit, block in zip(units, blocks, strict=True):
             self._read_block(unit, block)
         has_open_sibling = any(unit.state is State.OPEN for unit in units)
+        has_rules = parent.is_heading and any(block.kind is BlockKind.RULE for block in blocks)
+        opener: Unit | None = None  # Of the entry between two rules.
         for unit, block in zip(units, blocks, strict=True):
+            if opener and _heads_finished_entry(opener):
+                unit.kind, unit.reason = opener.kind, opener.reason
+                unit.moment = unit.moment or opener.moment
             self._settle_block(unit, block, has_open_sibling)
+            opener = (opener or unit) if has_rules and block.kind is not BlockKind.RULE else None
             if block.children:
                 self._add_blocks(unit, block.children)
 
@@ -314,6 +320,12 @@ def _reverse(unit: Unit, reading: Reading, source: str) -> None:
         unit.kind, unit.is_stray = reading.kind, False
         is_finished = reading.phrase == "finished"
         unit.reason = "finished" if is_finished else f"its {source} says {reading.kind}"
+
+
+def _heads_finished_entry(unit: Unit) -> bool:
+    """`**Completed**: the refund form (2026-03-31)` is the title of all up to the next rule."""
+    is_label = isinstance(unit.node, Block) and unit.node.kind is BlockKind.LABEL
+    return is_label and unit.kind is Kind.HISTORY and unit.stamp is not None
 
 
 def _is_mark(block: Block) -> bool:
