@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -31,6 +32,7 @@ _ASIDE = regex(r"[(（][^()]{0,24}[)）]")
 _LABELLED = regex(r"([^:：]{1,40})[:：]\s*(\S.*)")
 _BLANK_TO_FILL = regex(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}|<[^<>]*>|\.{3}|…")
 _YEAR = regex(r"\d{4}")
+_BARE_YEAR = regex(r"(?<![\w./-])(?:19|20)\d\d(?![\w./-])")
 _SIGN_OFF = regex(r"\n\n(?:-{3,}|\*{3,}|_{3,})\n+([*_])[^*_\s][^\n]*\1$")
 _LONGEST_HEADING = 200
 _FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
@@ -85,8 +87,16 @@ def date_field(text: str, context: Context) -> Stamp | None:
     for line in lines[:_FIELD_LINES] + lines[_FIELD_LINES:][-3:]:
         for label, value in _fields(line[:200]):
             if label and context.words.is_only(label, "date"):
-                return next(stamps(value, context.date_order), None)
+                return next(stamps(value, context.date_order), None) or _year_only(value)
     return None
+
+
+def _year_only(value: str) -> Stamp | None:
+    """A stated year is worth more than the day of a commit. Its first day stands for it."""
+    year = _BARE_YEAR.search(value)
+    return (
+        Stamp(datetime.date(int(year[0]), 1, 1), *year.span(), "month", "", False) if year else None
+    )
 
 
 def _fields(line: str) -> list[tuple[str, str]]:
