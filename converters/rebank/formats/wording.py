@@ -13,12 +13,14 @@ This project keeps its memory in `.ai/`. Load only the part that your task calls
 - `.ai/architecture.md` has today's structure. Read it when your change depends on that.
 - `.ai/story/` has one dated file for each decision. Search it instead of loading it, and \
 leave its files as they are.
-- `.ai/archive/` has what no longer fits. Search it when the files above have no answer.
+- `.ai/docs/` and `.ai/archive/` have what does not fit. Search them when the files above have no \
+answer.
 
-Unless this project's rules ask for more, write in two cases only. When the focus changes, replace \
-the outdated lines of `.ai/active-context.md`, which must stay below 80 lines. When you make a \
-decision that the code cannot explain, add `.ai/story/YYYY-MM-DD-slug.md` with a `# Title` line, a \
-`Date:` line and the reasons.
+Unless this project's rules ask for more, most tasks need no write. When the focus changes, \
+replace the outdated lines of `.ai/active-context.md`, which must stay below 80 lines. Correct the \
+rules, the roadmap or the architecture when your work makes them untrue. When you make a decision \
+that the code cannot explain, add `.ai/story/YYYY-MM-DD-slug.md` with a `# Title` line, a `Date:` \
+line and the reasons.
 """
 IMPORT = "@AGENTS.md\n"
 POINTER = (
@@ -41,11 +43,11 @@ PROMPTS = {
 }
 # What an empty file says after a migration, when another file has some of what it is for.
 SIGNPOSTS = {
-    Role.RULES: "Nothing is listed here yet. Look for the stack in `.ai/architecture.md`.",
+    Role.RULES: "Nothing is listed here yet. `.ai/architecture.md` may name the stack.",
     Role.ROADMAP: "Nothing is listed here yet. Any next steps are in `.ai/active-context.md`.",
 }
 PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values())
-_REDIRECT = "Older rules and prompts here speak of a memory bank"
+_REDIRECT = "Older rules and notes here speak of a memory bank"
 TASK_LISTS = "Task lists: "
 MOVED_OUT = "> Moved out by rebank:"
 ALL_FINISHED = "> No current focus was found, so this is the opening of the newest entry."
@@ -70,8 +72,8 @@ def redirect(folder: str) -> str:
     """The end of the contract, in a project whose other rules still mean the old bank."""
     place = f" in `{folder}`" if folder else ""
     return (
-        f"{_REDIRECT}{place}. It has become `.ai/`, so never set it up again, and go by the list "
-        "above for what to load. Any other file that they keep there belongs in `.ai/docs/`.\n"
+        f"{_REDIRECT}{place}. It has become `.ai/`, so go by the list above for what to load, and "
+        "write no notes to the old place. Any other file they keep there goes in `.ai/docs/`.\n"
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -78,6 +79,9 @@ def _redirect(bank: Bank, context: Context) -> str:
     folder = bank.folder if bank.folder in context.moves else ""
     texts = (d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.SETTINGS))
     is_named = any(names_a_bank(_HEADING.sub("", text)) for text in texts)
+    notes = (d.text for d in bank.documents if d.role in v3.PATHS and folder)
+    missing = re.compile(re.escape(folder) + r"/[\w./-]+\.md", re.A)
+    is_named = is_named or any(p not in context.known for t in notes for p in missing.findall(t))
     return wording.redirect(folder) if is_named else ""
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -46,7 +47,16 @@ def report_leftovers(bank: Bank, context: Context) -> Bank:
             notes += found[: _MOST_LINES if document.role is Role.INSTRUCTIONS else 1]
         elif is_cline and document.role in v3.PATHS and (line := whole_bank_order(document.text)):
             notes.append(Note("edit-by-hand", _STALE, document.path, line))
-    return with_notes(bank, [*notes, *_v1_phrases(bank)])
+    return with_notes(bank, [*notes, *_v1_phrases(bank), *_left_behind(bank, context)])
+
+
+def _left_behind(bank: Bank, context: Context) -> Iterator[Note]:
+    if context.moves.get(bank.folder) == v3.FOLDER + "/":
+        inside = {path for path in context.known if path.startswith(bank.folder + "/")}
+        files = inside.difference(map(posixpath.dirname, inside))
+        for path in sorted(files - context.moves.keys())[:_MOST_LINES]:
+            if not is_markdown(path) and not posixpath.basename(path).startswith("."):
+                yield Note("left-behind", "Is not Markdown, so it stays in the old folder.", path)
 
 
 def _v1_phrases(bank: Bank) -> Iterator[Note]:

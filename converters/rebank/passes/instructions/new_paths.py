@@ -32,6 +32,11 @@ class NewPaths:
         self._context, self._names = context, _names(context)
         self._folder = bank.folder if bank.folder in context.moves else ""
         self._short = posixpath.basename(self._folder)
+        # Rules that name core files which this bank lacks may mean another folder of its name.
+        texts = (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS)
+        self._is_alone = self._short not in context.known and (
+            any(map(_is_distinct, self._names)) or not any("activeContext.md" in t for t in texts)
+        )
         self._stems = {
             key.rpartition(".")[0].casefold(): new
             for path, new in context.moves.items()
@@ -125,7 +130,7 @@ class NewPaths:
 
     def _by_short_name(self, path: str) -> str | None:
         """People leave out the folders above a bank."""
-        is_short = path.partition("/")[0] == self._short and self._short not in self._context.known
+        is_short = self._is_alone and path.partition("/")[0] == self._short
         return self._moved(self._folder + path[len(self._short) :]) if is_short else None
 
     def _for_wiki(self, match: re.Match[str]) -> str:

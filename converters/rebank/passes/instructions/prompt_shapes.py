@@ -75,7 +75,8 @@ def update_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) 
         if _is_lead_in(line, words):
             items = takewhile(lambda n: is_item(lines[n]), range(start + 1, len(lines)))
             block = [start, *items]
-            found += block if any(n in edits for n in block) else []
+            is_stock = not any(_names_own_file(lines[n]) for n in block)
+            found += block if is_stock and any(n in edits for n in block) else []
     return found
 
 
@@ -233,6 +234,10 @@ def _lists_files(line: str, may_describe: bool, words: Vocabulary) -> bool:
         return not line.strip()
     is_described = may_describe and is_item(line) and not _sets_a_rule(line, words)
     return letters(_PATH.sub("", line)) < (80 if is_described else 4)
+
+
+def _names_own_file(line: str) -> bool:
+    return any(cline.core_name(name) not in cline.CORE for name in FILE_NAME.findall(line))
 
 
 def _sets_a_rule(line: str, words: Vocabulary) -> bool:

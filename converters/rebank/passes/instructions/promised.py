@@ -1,0 +1,36 @@
+"""Makes the files that a rule keeps in the old bank, and that nobody has written yet."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from rebank.context import Context
+from rebank.edits import with_document, with_notes
+from rebank.formats import cline, v3
+from rebank.model import Bank, Note, Role
+from rebank.text.outline import make_document
+
+_MENTIONS = 3  # A rule file that names a file so often is built around it.
+_MADE = "A rule has agents write to this file, which the old bank lacked. It is empty."
+
+
+def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
+    """Without the file its path could not be re-pointed, and would bring the old folder back."""
+    if context.moves.get(bank.folder) != v3.FOLDER + "/" or not context.edits_rules:
+        return bank, context
+    pattern = re.compile(rf"(?<![\w.-]){re.escape(bank.folder)}/([\w-]+\.md)\b", re.A)
+    made: dict[str, str] = {}
+    for text in (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS):
+        for name, count in Counter(pattern.findall(text)).items():
+            old, new = f"{bank.folder}/{name}", v3.DOCS + name
+            is_new = old not in context.known and new not in context.known
+            if count >= _MENTIONS and is_new and cline.core_name(name) not in cline.CORE:
+                lines = (line for line in text.split("\n") if old in line)
+                made |= {old: new} if any(context.words.has(x, "write") for x in lines) else {}
+    for new in made.values():
+        title = new.removeprefix(v3.DOCS).removesuffix(".md").replace("_", " ").capitalize()
+        bank = with_document(bank, make_document(new, Role.REFERENCE, f"# {title}\n"))
+        bank = with_notes(bank, [Note("made-empty", _MADE, new)])
+    return bank, replace(context, moves={**context.moves, **made})
