@@ -118,6 +118,8 @@ class SectionLifter:
                 reading.kind in (Kind.BLOCKERS, Kind.NEXT)
                 and words.share(title, "blockers", "next") > 0.6
             )
+        if any(words.is_only(label, "open") for label in labels(section.text)):
+            return True
         if self._is_settled(section):
             return False
         if reading.kind in OPEN_KINDS and reading.is_sure:

@@ -247,7 +247,7 @@ class _Reader:
             return
         unit.state = stated_status(text, words)
         is_marked = inherited is Kind.UNKNOWN and OPEN_MARK.match(section.title.lstrip("* "))
-        if unit.state is State.OPEN or is_marked:
+        if unit.state is State.OPEN or (is_marked and not reading.is_sure):
             unit.kind = unit.kind if unit.kind in OPEN_KINDS else Kind.NEXT
             unit.reason = "marked as open"
         elif unit.state is State.DONE or (is_ticked(unit.title) and unit.kind is not Kind.FOCUS):
@@ -303,6 +303,8 @@ class _Reader:
         is_done = unit.state is State.DONE and unit.kind is not Kind.STANDING and not is_order
         if unit.kind is Kind.STANDING and words.has(block.opening, "undecided"):
             unit.kind, unit.reason = Kind.BLOCKERS, "an open question"
+        elif unit.kind not in OPEN_KINDS and _announces_work(block, words):
+            unit.kind, unit.reason = Kind.NEXT, "its lead-in calls it open"
         elif unit.state is State.OPEN and unit.kind not in OPEN_KINDS:
             unit.kind, unit.is_stray, unit.reason = Kind.NEXT, True, "an open item"
         elif is_done or is_ticked_off or block.checkbox == "[x]":
@@ -320,6 +322,11 @@ def _reverse(unit: Unit, reading: Reading, source: str) -> None:
         unit.kind, unit.is_stray = reading.kind, False
         is_finished = reading.phrase == "finished"
         unit.reason = "finished" if is_finished else f"its {source} says {reading.kind}"
+
+
+def _announces_work(block: Block, words: Vocabulary) -> bool:
+    is_lead_in = block.kind is BlockKind.PARAGRAPH and bool(block.children)
+    return is_lead_in and words.has(block.text.rstrip()[-30:], "to_do")
 
 
 def _heads_finished_entry(unit: Unit) -> bool:
