@@ -67,6 +67,21 @@ def test_a_stock_sentence_is_cut_out_of_the_owners_line():
     assert not any(word in text for word in ("OBEY", "Polish", "```"))
 
 
+def test_a_stock_section_that_its_owner_turned_to_another_use_stays_whole():
+    section = (
+        "## Diary\n\nI keep `diary.md`. Polish every page of the notebook before you say a word.\n"
+    )
+    files = migrated(
+        {
+            "memory-bank/activeContext.md": "Refunds.\n",
+            "memory-bank/progress.md": "- [ ] Decks\n",
+            "AGENTS.md": f"# Agents\n\nWe have a memory bank.\n\n{section}\n{ORDERS}",
+        }
+    )
+    assert section in files["AGENTS.md"]
+    assert "OBEY" not in files["AGENTS.md"]
+
+
 def test_banners_and_templates_in_a_story_are_no_decisions():
     story = f"# Story\n\n{BANNER}\n### [Date] - Begin\n{PLACEHOLDERS}\n"
     story += f"### 2026-01-01 - Real\nYes.\n\n{BANNER}"

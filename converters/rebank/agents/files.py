@@ -35,6 +35,7 @@ ENTRY_FOLDERS = {
 # Files that some agent reads only while the project has no file of this name.
 HIDDEN_BY = {AGENTS: (CLAUDE, "AGENT.md"), CLAUDE: (".claude/AGENTS.md",)}
 CUSTOM_MODES = (".roomodes", ".kilocodemodes")
+SYSTEM_PROMPTS = ".roo/system-prompt-"
 CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 GIT_ATTRIBUTES = ".gitattributes"
 
@@ -49,7 +50,7 @@ _INSTRUCTIONS = regex(
     r"|\.(?:claude/(?:CLAUDE|AGENTS)|gemini/GEMINI|junie/guidelines|github/copilot-instructions)\.md"
     r"|\.github/(?:instructions|chatmodes|prompts|agents)/.+\.md"
 )
-# Whole system prompts, other programs' settings and switched-off rules: reported, never edited.
+# Whole system prompts, other programs' settings and switched-off rules: no prose is cut from these.
 _BY_HAND = regex(
     r"\.roo/system-prompt.*|\.(?:roo|kilocode)modes|\.(?:cline|roo|kilo|cursor|wind).*\.(?i:disabled)"
     r"|\.aider\.conf\.yml|\.(?:gemini|vscode)/settings\.json|\.(?:git|roo|cline|cursor)ignore"

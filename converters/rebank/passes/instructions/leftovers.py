@@ -55,7 +55,7 @@ def _left_behind(bank: Bank, context: Context) -> Iterator[Note]:
         inside = {path for path in context.known if path.startswith(bank.folder + "/")}
         files = inside.difference(map(posixpath.dirname, inside))
         for path in sorted(files - context.moves.keys())[:_MOST_LINES]:
-            if not is_markdown(path) and not posixpath.basename(path).startswith("."):
+            if not is_markdown(path) and posixpath.basename(path) not in (".gitkeep", ".DS_Store"):
                 yield Note("left-behind", "Is not Markdown, so it stays in the old folder.", path)
 
 
@@ -125,6 +125,6 @@ def _leftovers(
         ):
             yield Note("edit-by-hand", _STALE, document.path, number)
         elif is_stale or words.has(line, "bank"):
-            is_settings = role is Role.SETTINGS
+            is_settings = role is Role.SETTINGS and is_stale
             code, message = ("edit-by-hand", _BY_HAND) if is_settings else ("old-mention", _MENTION)
             yield Note(code, message, document.path, number)

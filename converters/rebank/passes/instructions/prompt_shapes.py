@@ -160,7 +160,8 @@ def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> li
         # Where fingerprints know the children, any that they don't know are the owner's.
         is_known = any(n in stock for n in block[1:])
         found += [start] if is_known else [n for n in block if lines[n].strip()]
-    return [n for n in found if n in stock or not _sets_a_rule(lines[n], words)]
+    own = {n for n in found if _sets_a_rule(lines[n], words) or _names_own_file(lines[n])}
+    return [n for n in found if n in stock or n not in own]
 
 
 def with_debris(

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from rebank.agents import files as agents
+from rebank.agents.orders import names_a_bank
 from rebank.context import Context
 from rebank.edits import map_documents, rewritten
 from rebank.formats import v3, wording
 from rebank.model import Bank, Document, Role
+from rebank.passes.instructions.contract import emptied_files
 from rebank.passes.instructions.figures import find_figures
 from rebank.passes.instructions.held import held_lines
 from rebank.passes.instructions.new_paths import NEW_PATH, NewPaths
@@ -20,8 +22,8 @@ from rebank.text.encoding import split_lines
 from rebank.text.patterns import regex
 from rebank.text.sentences import without_marker
 
-_NAME_AS_TITLE = regex(r"#+ [\w-]+\.md\s*(?:$|[(:–—-])")  # It says where the text below came from.
-_REPORT = regex(r"[\s*+-]*(?:\[[xX]\]|✅|\W{0,3}\d{4}[-/]\d\d[-/]\d\d)")
+# A title or a report names a file as it was called then.
+_OF_ITS_DAY = regex(r"#+ |[\s*+-]*(?:\[[xX]\]|✅|\W{0,3}\d{4}[-/]\d\d[-/]\d\d)")
 
 
 def repoint_rule_files(bank: Bank, context: Context) -> Bank:
@@ -31,51 +33,58 @@ def repoint_rule_files(bank: Bank, context: Context) -> Bank:
     def change(document: Document) -> list[Document]:
         if document.role is not Role.INSTRUCTIONS or not paths.may_be_in(document.text):
             return [document]
-        package, names = _package(document.path, bank.folder), paths.is_spoken_of(document.text)
-        repoint = partial(paths.in_line, package=package, names=names)
-        lines = split_lines(document.text)
-        held = held_lines(document)
-        fixed = _in_figures(lines, paths, package)
-        fixed |= {n: x for n, x in enumerate(lines) if n + 1 in held or wording.is_redirect(x)}
-        new = [fixed.get(n) or repoint(line) for n, line in enumerate(lines)]
-        removed = "".join(x.rstrip("\n") + "\n" for x, y in zip(lines, new, strict=True) if x != y)
-        for run in _runs([n for n, x in enumerate(lines) if new[n] != x and n not in fixed], lines):
-            named = Counter(path for n in run for path in NEW_PATH.findall(new[n]))
-            seen: set[str] = set()
-            for number in run:
-                said = without_marker(new[number])
-                seen = seen if new[number - 1] != lines[number - 1] else set()
-                is_bare = letters(NEW_PATH.sub("", said)) < 4 and not _is_label(lines, number)
-                # To import a bank file is to order that it always be read.
-                if is_bare and (said in seen or said.startswith("@")):
-                    new[number] = ""
-                elif not is_bare and any(named[path] > 1 for path in NEW_PATH.findall(said)):
-                    new[number] = repoint(lines[number], parts=True)
-                seen.add(said)
-        return rewritten(document, "".join(new), removed)
+        return _as_rule_file(document, paths, _package(document.path, bank.folder))
 
     return map_documents(bank, change) if context.moves else bank
+
+
+def _as_rule_file(document: Document, paths: NewPaths, package: str = "") -> list[Document]:
+    """Lists of the old files come to name each new one once, or by its parts."""
+    repoint = partial(paths.in_line, package=package, names=paths.is_spoken_of(document.text))
+    lines = split_lines(document.text)
+    held = held_lines(document)
+    fixed = _in_figures(lines, paths, package)
+    fixed |= {n: x for n, x in enumerate(lines) if n + 1 in held or wording.is_redirect(x)}
+    new = [fixed.get(n) or repoint(line) for n, line in enumerate(lines)]
+    removed = "".join(x.rstrip("\n") + "\n" for x, y in zip(lines, new, strict=True) if x != y)
+    for run in _runs([n for n, x in enumerate(lines) if new[n] != x and n not in fixed], lines):
+        named = Counter(path for n in run for path in NEW_PATH.findall(new[n]))
+        seen: set[str] = set()
+        for number in run:
+            said = without_marker(new[number])
+            seen = seen if new[number - 1] != lines[number - 1] else set()
+            is_bare = letters(NEW_PATH.sub("", said)) < 4 and not _is_label(lines, number)
+            # To import a bank file is to order that it always be read.
+            if is_bare and (said in seen or said.startswith("@")):
+                new[number] = ""
+            elif not is_bare and any(named[path] > 1 for path in NEW_PATH.findall(said)):
+                new[number] = repoint(lines[number], parts=True)
+            seen.add(said)
+    return rewritten(document, "".join(new), removed)
 
 
 def repoint_bank(bank: Bank, context: Context) -> Bank:
     """In what stays in use. History keeps the paths of its day."""
     paths = NewPaths(bank, context)
+    # A moved file that has given up stock text is a guide for agents.
+    stripped = {context.moves.get(path) for path in emptied_files(bank)}
 
     def change(document: Document) -> list[Document]:
         is_live, text = document.role in v3.PATHS, document.text
         if not (is_live or document.role is Role.REFERENCE) or not paths.may_be_in(text):
             return [document]
+        if not is_live and document.path in stripped:
+            return _as_rule_file(document, paths)
         kept, removed = [], []
         lines = split_lines(text)
         figures = _in_figures(lines, paths)
+        names = is_live or names_a_bank(text)
         for number, line in enumerate(lines):
             is_ours = line.startswith(wording.MOVED_OUT) or "](docs/" in line
             if number in figures or is_ours or not paths.may_be_in(line):
                 new = figures.get(number, line)
-            elif _NAME_AS_TITLE.match(line):
-                new = line
             else:
-                new = paths.in_line(line, names=is_live and not _REPORT.match(line))
+                new = paths.in_line(line, names=names and not _OF_ITS_DAY.match(line))
             kept.append(new)
             removed += [line.rstrip("\n") + "\n"] if new != line else []
         edited = rewritten(document, "".join(kept), "".join(removed)) if removed else [document]

@@ -60,7 +60,7 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
         if rules is None:
             return [document]
         text, removed, unknown, is_ragged = strip_stock(document.root, rules)
-        if document.role is Role.INSTRUCTIONS:
+        if document.role in (Role.INSTRUCTIONS, Role.REFERENCE):
             notes.extend(_removal_note(document.path, removal) for removal in unknown)
             if is_ragged and is_cline:
                 notes.append(Note(REMAINS, _RAGGED, document.path))

@@ -8,9 +8,16 @@ from collections.abc import Iterator
 
 from rebank.agents import files as agents
 from rebank.context import Context
-from rebank.edits import map_documents, retired, rewritten
-from rebank.model import Bank, Document
-from rebank.passes.instructions.prompt_shapes import calls_for_command, strategy_blocks
+from rebank.edits import map_documents, retired, rewritten, with_notes
+from rebank.formats import wording
+from rebank.model import Bank, Document, Note
+from rebank.passes.instructions.prompt_shapes import (
+    STRATEGY,
+    block_end,
+    calls_for_command,
+    strategy_blocks,
+)
+from rebank.passes.instructions.retire import ORDER_REMOVED
 from rebank.text.encoding import split_lines
 from rebank.text.patterns import regex
 from rebank.text.stock import is_stock, stock
@@ -26,6 +33,9 @@ def retire_settings(bank: Bank, context: Context) -> Bank:
     edits[agents.GIT_ATTRIBUTES] = _without_drivers
     if context.moves and not context.keeps_cline:
         edits |= dict.fromkeys(agents.CUSTOM_MODES, _without_strategy)
+        prompts = (d.path for d in bank.documents if d.path.startswith(agents.SYSTEM_PROMPTS))
+        edits |= dict.fromkeys(prompts, _with_pointer_for_strategy)
+    notes: list[Note] = []
 
     def change(document: Document) -> list[Document]:
         old = document.text
@@ -40,9 +50,14 @@ def retire_settings(bank: Bank, context: Context) -> Bank:
             dropped[line] -= 1
             if dropped[line] >= 0:
                 removed.append(line)
+        notes.extend(
+            Note(ORDER_REMOVED, f"Removed: the block {block[1]}:", document.path, number)
+            for number, line in enumerate(split_lines(old), 1)
+            if (block := STRATEGY.match(line)) and line in removed
+        )
         return rewritten(document, new, "".join(removed))
 
-    return map_documents(bank, change)
+    return with_notes(map_documents(bank, change), notes)
 
 
 def _without_drivers(text: str) -> str:
@@ -67,6 +82,25 @@ def _without_strategy(text: str) -> str:
     except (YAMLError, LookupError, TypeError, RecursionError):
         return text
     return new if shapes[0] == shapes[1] else text
+
+
+def _with_pointer_for_strategy(text: str) -> str:
+    """A whole system prompt loses Roo's own blocks at its top level, and nothing else."""
+    lines = split_lines(text)
+    inside = set(strategy_blocks(lines, calls_for_command(text)))
+    leaving: set[int] = set()
+    for start in (n for n, line in enumerate(lines) if line[0].isalpha()):
+        block = range(start, block_end(lines, start))
+        filled = [n for n in block if lines[n].strip()]
+        if start in inside or (len(filled) > 1 and inside.issuperset(filled[1:])):
+            leaving.update(block)
+    first = min(leaving, default=None)
+    kept = (
+        f"# {wording.POINTER}" if n == first else x
+        for n, x in enumerate(lines)
+        if n == first or n not in leaving
+    )
+    return "".join(kept)
 
 
 def _without_hook(text: str) -> str:

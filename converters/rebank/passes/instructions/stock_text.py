@@ -88,6 +88,11 @@ class _Stripper:
 
     def strip(self, section: Section, keeps_title: bool) -> tuple[str, bool]:
         """What stays of a section, and whether anything left it."""
+        if self._rules.keeps_shapes and self._is_adopted(section):
+            for each in section.walk():
+                lines, edits, _ = self._edits[id(each)]
+                due = {n: new for n, new in edits.items() if self._is_on_bank(lines[n])}
+                self._edits[id(each)] = lines, due, set()
         lines, edits, short = self._edits[id(section)]
         filled = [n for n, line in enumerate(lines) if any(char.isalnum() for char in line)]
         if len({*short, *edits}) >= len(filled) * (0.6 if edits else 1):
@@ -114,6 +119,17 @@ class _Stripper:
         if edits and section.heading and not text.strip():
             text = "\n"
         return section.heading + text + below, has_lost
+
+    def _is_adopted(self, section: Section) -> bool:
+        """Whether the owner reworded the opening of a stock section on some other subject."""
+        lines, edits, _ = self._edits[id(section)]
+        first = next((n for n, line in enumerate(lines) if line.strip()), None)
+        if first is None or section.level < 2 or not (rest := edits.get(first, "").strip()):
+            return False
+        return lines[first].startswith(rest) and not self._is_on_bank(section.title + lines[first])
+
+    def _is_on_bank(self, line: str) -> bool:
+        return ".ai/" in line or self._rules.words.has(line, "bank", "order", "amnesia")
 
     def _is_stock_heading(self, section: Section) -> bool:
         title = section.title
