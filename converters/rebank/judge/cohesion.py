@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rebank.judge.budget import Claim
@@ -12,7 +12,9 @@ from rebank.judge.choices import CHOSEN
 from rebank.judge.units import Replaced, Unit, grouped
 from rebank.model import Block, BlockKind, Place, Placement, Section
 from rebank.text.kinds import OPEN_KINDS, Kind
+from rebank.text.patterns import regex
 
+_STEP = regex(r"\W*(?:\d{1,2}|[A-Z])[.)] ")
 _SHORT = 20  # Blocks. A longer passage may be cut, between its outermost items.
 _SHORT_ENTRY = 10  # Of a longer piece of history, only the lines that are news stay.
 _FIRST_OF_KIND = 3  # So many blocks of the focus, the next steps and the blockers come first,
@@ -25,7 +27,7 @@ def in_passages(claims: Claims) -> dict[Unit, Claim]:
     """The blocks of one kind and date in one section get one worth, and one other place."""
     settled = dict(claims)
     free = (unit for unit in claims if unit.replaced is not Replaced.SURELY)
-    for passage in grouped(free, _passage).values():
+    for passage in _passages(free):
         if passage[0].kind is Kind.HISTORY and len(passage) > _SHORT_ENTRY:
             continue
         place = _one_place([claims[unit] for unit in passage])
@@ -76,13 +78,14 @@ def _name_of_focus(unit: Unit) -> str:
 
 
 def _with_whole_tables(claims: Claims) -> dict[Unit, Claim]:
-    """A short table of states would mislead without its finished rows, unless most are such."""
+    """A short table of states would mislead without its finished rows, but they weaken it."""
     found: dict[Unit, Claim] = {}
     rows = (unit for unit in claims if _is(unit, BlockKind.ROW))
     for table in grouped(rows, lambda row: row.parent).values():
         live = [claims[row] for row in table if row.kind is not Kind.HISTORY]
-        if len(table) <= min(_SHORT, 3 * len(live)):
-            found |= {row: live[0]._replace(node=row.node, above=row.above) for row in table}
+        if live and len(table) <= _SHORT:
+            like = live[0]._replace(worth=live[0].worth * len(live) / len(table))
+            found |= {row: like._replace(node=row.node, above=row.above) for row in table}
     return found
 
 
@@ -103,8 +106,19 @@ def _one_place(claims: Sequence[Claim]) -> Place:
     return others[0].otherwise if is_wanted or 2 * len(others) >= len(claims) else Place.ARCHIVE
 
 
-def _passage(unit: Unit) -> object:
-    return unit.section, unit.stretch, unit.kind, unit.replaced, unit.moment
+def _passages(units: Iterable[Unit]) -> Iterator[list[Unit]]:
+    """The numbered sections of one short plan count as one."""
+    for alike in grouped(
+        units, lambda u: (_whole_of(u), u.stretch, u.kind, u.replaced, u.moment)
+    ).values():
+        is_short = len(alike) <= _SHORT
+        yield from [alike] if is_short else grouped(alike, lambda unit: unit.section).values()
+
+
+def _whole_of(unit: Unit) -> Unit | None:
+    section = unit.section
+    is_step = section is not unit.stretch and _STEP.match(section.title)
+    return section.parent if is_step else section
 
 
 def _outermost(unit: Unit) -> Unit:

@@ -276,6 +276,9 @@ class _Reader:
             return
         words = self._words
         unit.state = item_state(f"{block.checkbox} {block.opening}", words)
+        is_detail = getattr(unit.above[-1], "checkbox", "") == "[x]" and not block.checkbox
+        if is_detail and not has_open_mark(block.opening):
+            unit.state = State.DONE  # Below a ticked box, "pending" is only a word.
         unit.title = block.label or (block.value[:60] if block.date_leads else "")
         if words.is_only(block.label, "date", "status") or words.has(block.opening[:40], "footer"):
             unit.state = State.OPEN if unit.state is State.OPEN else State.SILENT

@@ -18,6 +18,7 @@ from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, link_to, needed_definitions, relink
 from rebank.text.outline import make_document, with_top_level
 from rebank.text.paths import FreeNames, relative_to
+from rebank.text.tree import map_sections
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
@@ -64,6 +65,7 @@ def place(bank: Bank, context: Context) -> Bank:
             top, slash, _ = path.removeprefix(v3.DOCS).partition("/")
             role = Role.ROADMAP if document.role is Role.TASKS else Role.ARCHITECTURE
             links[role].append(v3.DOCS + top + slash)
+    bank, incoming = _with_rules_found(bank, incoming, context)
     for role in v3.PATHS:
         bank = _merge(
             bank,
@@ -75,6 +77,44 @@ def place(bank: Bank, context: Context) -> Bank:
             context,
         )
     return bank
+
+
+def _with_rules_found(
+    bank: Bank, incoming: list[Document], context: Context
+) -> tuple[Bank, list[Document]]:
+    """A bank without a file for the stack and the conventions has them among its architecture."""
+    has_rules = bank.document(v3.RULES) or any(d.role is Role.RULES for d in incoming)
+    if has_rules or v3.RULES in context.untouchable:
+        return bank, incoming
+    room = v3.cap(Role.RULES, context.config).limit // 2
+    documents = []
+    for document in incoming:
+        is_searched = document.role is Role.ARCHITECTURE and not definitions(document.text)
+        found = tuple(
+            section
+            for section in (document.root.walk() if is_searched else ())
+            if section.level == 2
+            and context.words.is_only(section.title, "conventions", "filler")
+            and context.words.has(section.title, "conventions")
+        )
+        if found and (size := sum(len(section.source) for section in found)) <= room:
+            room -= size
+            root = Section(children=found)
+            documents.append(replace(document, role=Role.RULES, root=root))
+            document = _without(document, found)
+            reason = "it names the stack or conventions"
+            titles = (section.title for section in root.walk() if section.level)
+            placed = (
+                SectionPlacement(document.path, t, "rule", (v3.RULES,), reason) for t in titles
+            )
+            bank = with_placements(bank, placed)
+        documents.append(document)
+    return bank, documents
+
+
+def _without(document: Document, sections: Iterable[Section]) -> Document:
+    leaving = {section.line for section in sections}
+    return map_sections(document, lambda s: None if s.level == 2 and s.line in leaving else s)
 
 
 def _docs_path(folder: str, path: str) -> str:

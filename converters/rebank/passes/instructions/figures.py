@@ -10,6 +10,7 @@ from rebank.text.fences import find_fences
 from rebank.text.patterns import regex
 
 _CHART = regex(r"\s*(?:flowchart|graph) (?:TD|TB|LR|RL|BT)\b")
+_DRAWN = regex(r"-->[ \t]*[\w|]|├")
 _SCRIPTS = frozenset(
     "sh bash zsh shell console powershell ps1 pwsh bat batch cmd "  # noqa: SIM905
     "python py javascript js typescript ts".split()
@@ -36,7 +37,7 @@ def find_figures(lines: Sequence[str]) -> list[Figure]:
         span = range(index[fence.start], index[fence.end])
         language = lines[span[0]].strip("\\`~ \t\n").lower()
         inside = span[1:] if fence.closer else span[1:-1]
-        is_drawing = any(sign in text[fence.start : fence.end] for sign in ("-->", "├"))
+        is_drawing = bool(_DRAWN.search(text, fence.start, fence.end))
         figures.append(Figure(span, inside, is_drawing, language in _SCRIPTS))
     fenced = {n for figure in figures for n in figure.span}
     return sorted([*figures, *_bare_charts(lines, fenced)], key=lambda figure: figure.span.start)

@@ -16,7 +16,7 @@ from rebank.text.words import Vocabulary
 
 FILE_NAME = regex(r"(?<![\w*-])[\w-]+\.md\b", re.A)
 STRATEGY = regex(r"\s*(memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
-_ROO_STATUS = "[MEMORY BANK: ACTIVE]"
+_ROO_STEP = "if_no_memory_bank"
 _PATH = regex(r"[\w./-]+\.md\b", re.A)
 _NUMBERED = regex(r"(\s*)(\d{1,2})(?=[.)] )")
 _TABLE_RULE = regex(r"\s*\|[-|: ]+$")
@@ -55,7 +55,7 @@ def strategy_blocks(lines: list[str], keeps_command: bool = False) -> list[int]:
     found: set[int] = set()
     for start, key in ((n, m[1]) for n, line in enumerate(lines) if (m := STRATEGY.match(line))):
         block = [n for n in range(start, block_end(lines, start)) if lines[n].strip()]
-        is_owners = key == "memory_bank" and not any(_ROO_STATUS in lines[n] for n in block)
+        is_owners = key == "memory_bank" and not any(_ROO_STEP in lines[n] for n in block)
         found.update(() if is_owners or (keeps_command and key == "umb") else block)
     return sorted(found)
 

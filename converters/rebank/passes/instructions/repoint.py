@@ -102,7 +102,8 @@ def _in_figures(lines: list[str], paths: NewPaths, package: str = "") -> dict[in
         if not paths.may_be_in(source := "".join(own)):
             continue
         if "├" in source or "└" in source:
-            found.update(zip(figure.span, paths.in_tree(own), strict=True))
+            drawn = (paths.in_line(line, package, names=False) for line in paths.in_tree(own))
+            found.update(zip(figure.span, drawn, strict=True))
         elif figure.is_script:
             found.update(zip(figure.span, paths.in_script(own, package), strict=True))
     return found
