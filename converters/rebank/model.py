@@ -203,7 +203,7 @@ class Section:
 
     @property
     def source(self) -> str:
-        return "".join(self._pieces([]))
+        return "".join(self._pieces([])) if self.children else self.heading + self.text
 
     @property
     def is_cut(self) -> bool:

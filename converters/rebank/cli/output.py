@@ -23,6 +23,8 @@ _ALWAYS_NAMED = ("edit-by-hand", "old-mention", "unreadable", "generated-file", 
 
 def safe(text: str) -> str:
     """Text with control characters spelled out."""
+    if text.replace("\n", "").isprintable():
+        return text
     return _CONTROL.sub(lambda char: ascii(char[0])[1:-1], text)
 
 

@@ -28,7 +28,7 @@ from rebank.text.kinds import (
     stated_status,
 )
 from rebank.text.patterns import regex
-from rebank.text.sentences import RULE, labels, may_have_label, split_label, without_marker
+from rebank.text.sentences import RULE, labels, split_label, without_marker
 from rebank.text.tree import Above, map_blocks, titles, walk
 
 _YEAR = regex(r"(?:19|20)\d\d")
@@ -176,14 +176,16 @@ class SectionLifter:
     def _may_state_decision(self, text: str) -> bool:
         """A quick test, which spares most sections from being cut into blocks."""
         words = self._words
-        for line in text.split("\n"):
-            if ("20" in line or "19" in line) and _YEAR.search(line, 0, _LONGEST_OPENER):
+        lines = [  # Those that may have a label or a year.
+            x
+            for x in text.split("\n")
+            if ":" in x or "**" in x or "：" in x or "20" in x or "19" in x
+        ]
+        for line in lines if words.may_have("\n".join(lines), "decision", "decided") else ():
+            if _YEAR.search(line, 0, _LONGEST_OPENER):
                 is_possible = words.may_have(line, "decision", "decided")
-            elif may_have_label(line):
-                label = split_label(_BOX.sub("", line, 1))[0]
-                is_possible = words.may_have(label, "decision") and words.has(label, "decision")
             else:
-                continue
+                is_possible = words.has(split_label(_BOX.sub("", line, 1))[0], "decision")
             if is_possible and self._calls_itself_one(read_block(BlockKind.ITEM, line)):
                 return True
         return False

@@ -121,6 +121,9 @@ class LogCutter:
         comments = [found.span() for found in _COMMENT.finditer(text)] if "<!--" in text else ()
         is_list = self._current is None and self._shapes.lists_late_dates(text)
         for match in outside_fences(_TELLING_OR_ITEM if is_list else _TELLING, text):
+            has_title = self._titled and self._titled.opener.title
+            if has_title and not is_list and self._is_detail(match[0]):
+                continue
             if match.start() < done or any(a < match.start() < b for a, b in comments[:50]):
                 continue
             self._add(text[done : match.start()], line)

@@ -38,7 +38,7 @@ _LONGEST_HEADING = 200
 _FIELD_LINES = 12  # A `Date:` field stands near an entry's start or end.
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Entry:
     """An entry as it is collected. `heading` is its opening heading, if it has one."""
 

@@ -17,10 +17,10 @@ def written_times(root: str, path: str, data: bytes) -> dict[int, int]:
 
     Uncommitted lines are the newest. It is empty where git cannot tell the lines apart by age.
     """
+    if git.run(root, "rev-parse", "--is-shallow-repository") != b"false\n":
+        return {}
     # Git counts other lines than we do in UTF-16, and where a lone CR ends a line.
     if b"\0" in data or data.count(b"\r") != data.count(b"\r\n"):
-        return {}
-    if git.run(root, "rev-parse", "--is-shallow-repository") != b"false\n":
         return {}
     # With -w, a commit that only changed indentation or line ends wrote nothing.
     options = ("--incremental", "--no-textconv", "-w", "--contents", "-")

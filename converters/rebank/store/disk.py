@@ -21,7 +21,7 @@ def read(path: str) -> bytes | None:
             return os.fsencode(os.readlink(path))
         if not stat.S_ISREG(mode):
             raise OSError(0, "not a regular file", path)
-        with open(os.open(path, os.O_RDONLY | OPEN_FLAGS), "rb") as file:
+        with open(os.open(path, os.O_RDONLY | OPEN_FLAGS), "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -24,15 +24,16 @@ SKIPPED_FOLDERS = frozenset(
 _DEPTH = 5  # Folders below the project, outside a bank or an agent's folder.
 _OWN_PROJECT = frozenset({".git", ".ai", "pyvenv.cfg"})
 _USUAL_NAMES = {path.lower(): path for path in (agents.AGENTS, agents.CLAUDE, *v3.PATHS.values())}
+_BARRED_NAMES = frozenset({"", ".git", "git~1", PRIVATE})
 OPEN_FLAGS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
 def is_plain_path(path: str) -> bool:
     """Whether a path is relative, goes only downwards, and avoids `.git` and `.rebank`."""
-    parts = path.replace("\\", "/").split("/")
+    parts = path.lower().replace("\\", "/").split("/")
     if os.path.splitdrive(path)[0] or "\0" in path:
         return False
-    return not any(part.lower().rstrip(". ") in ("", ".git", "git~1", PRIVATE) for part in parts)
+    return _BARRED_NAMES.isdisjoint([part.rstrip(". ") for part in parts])
 
 
 def folders_above(paths: Iterable[str]) -> set[str]:
@@ -137,7 +138,7 @@ class Folder:
     def _load(self, path: str) -> bytes:
         # A named pipe would block without O_NONBLOCK.
         flags = os.O_RDONLY | OPEN_FLAGS | getattr(os, "O_NONBLOCK", 0)
-        with open(os.open(self.absolute(path), flags), "rb") as file:
+        with open(os.open(self.absolute(path), flags), "rb", buffering=0) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise InputError(f"{path}: not a regular file.")

@@ -107,11 +107,14 @@ def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
     for stamp in _candidates(text, order):
         if written[stamp.start : stamp.end] != text[stamp.start : stamp.end]:
             stamp = stamp._replace(is_plain=False)
-        if weekday := _WEEKDAY_AFTER.match(text, stamp.end):
+        # The tests for a sign spare most runs from compiling these patterns.
+        has_bracket = text.startswith(("(", "（", " (", " （"), stamp.end)
+        if has_bracket and (weekday := _WEEKDAY_AFTER.match(text, stamp.end)):
             stamp = stamp._replace(end=weekday.end(), is_plain=False)
         if stamp.start > 3 and (weekday := _WEEKDAY_BEFORE.search(text, 0, stamp.start)):
             stamp = stamp._replace(start=weekday.start(), is_plain=False)
-        if time := _TIME.match(text, stamp.end):
+        may_have_time = ":" in text[stamp.end :] or text.startswith("T", stamp.end)
+        if may_have_time and (time := _TIME.match(text, stamp.end)):
             hour, _, rest = ":".join(re.findall(r"\d\d?", time[1])).partition(":")
             half = "P" if _AFTERNOON.search(time[0]) else time[2]
             hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from rebank.model import Block
@@ -95,6 +96,7 @@ def may_warn(text: str) -> bool:
     return _has_any(text, _WARNINGS)
 
 
+@lru_cache(maxsize=256)
 def classify(title: str, words: Vocabulary) -> Reading:
     """The kind that a heading or a label names, whatever its emoji, numbering and suffixes."""
     segments = _segments(title)

@@ -73,14 +73,9 @@ def _goes_on(line: str, following: str) -> bool:
 def split_label(line: str) -> tuple[str, str]:
     """The label and the rest of `**Label:** rest` or `Label: rest`. The label may be empty."""
     line = without_marker(line)
-    if not (match := may_have_label(line) and _LABEL.match(line)):
+    if not (match := (":" in line or "**" in line or "：" in line) and _LABEL.match(line)):
         return "", line
     return (match["bold"] or match["plain"]).strip(" :："), line[match.end() :].strip()
-
-
-def may_have_label(line: str) -> bool:
-    """A quick test for the signs that `split_label` needs."""
-    return ":" in line or "**" in line or "：" in line
 
 
 def labels(text: str) -> list[str]:

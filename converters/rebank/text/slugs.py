@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from rebank.text.words import ascii_words
+
 _LONGEST = 60
 # On Windows these name devices, with any ending.
 _DEVICES = {"con", "prn", "aux", "nul", *(f"{x}{n}" for x in ("com", "lpt") for n in range(10))}
@@ -15,8 +17,12 @@ _UNFOLDED = str.maketrans(
 
 def slugify(title: str) -> str:
     """Lower case, Latin accents folded, other scripts kept, anything else turned into `-`."""
-    text = title.lower() if title.isascii() else _fold_latin(title)
-    slug = re.sub(r"-+", "-", "".join(c if _is_letter(c) else "-" for c in text[:400])).strip("-")
+    if title.isascii():
+        slug = "-".join(ascii_words(title[:400].lower()))
+    else:
+        slug = "-".join(
+            "".join(c if _is_letter(c) else " " for c in _fold_latin(title)[:400]).split()
+        )
     # A name has at most 255 bytes, and a date and a counter are still to come.
     slug = slug[:_LONGEST].encode()[:200].decode(errors="ignore")
     slug = slug.rstrip("-") or "decision"

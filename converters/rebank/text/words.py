@@ -15,14 +15,15 @@ _LONGEST_TEXT = 600
 _STEM = 3  # Letters. No stem is shorter.
 
 Extra = tuple[tuple[str, tuple[str, ...]], ...]
+_Needle = tuple[str, str]  # A phrase with a space where a word must begin or end, and its list.
 
 
 class Hit(NamedTuple):
     """A phrase of one list, found at these offsets of the folded text."""
 
-    key: str
     start: int
     end: int
+    key: str
 
 
 def is_unspaced(char: str) -> bool:
@@ -68,6 +69,7 @@ class Vocabulary:
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
         self._lists = lists
         self._needles = cache(self._all_needles)
+        self._list = cache(self._list_needles)
         self._parts = cache(self._all_parts)
         self._share = lru_cache(maxsize=1024)(self.share)
 
@@ -82,28 +84,30 @@ class Vocabulary:
     def hits(self, text: str, *keys: str) -> list[Hit]:
         """The phrases of these lists in a text, in order, but for those inside a longer one."""
         padded, starts = _prepared(text[:_LONGEST_TEXT])
-        found: set[tuple[int, int, str]] = set()
-        for key in keys:
-            needles = self._needles(key, padded.isascii())
-            for start in needles.keys() & starts:
-                for needle in needles[start]:
-                    if needle in padded:
-                        found.update(_hits(key, needle, padded))
+        needles = self._needles(keys, padded.isascii())
+        found = [
+            hit
+            for start in needles.keys() & starts
+            for needle, key in needles[start]
+            if needle in padded
+            for hit in _hits(key, needle, padded)
+        ]
+        if len(found) < 2:
+            return found
         return [
-            Hit(key, start, end)
-            for start, end, key in sorted(found)
-            if not any(a <= start and end <= b and b - a > end - start for a, b, _ in found)
+            hit
+            for hit in sorted(set(found))
+            if not any(a <= hit.start and hit.end <= b and (a, b) != hit[:2] for a, b, _ in found)
         ]
 
     def has(self, text: str, *keys: str) -> bool:
         """Whether the text holds a phrase of any of these lists."""
         padded, starts = _prepared(text[:_LONGEST_TEXT])
-        for key in keys:
-            needles = self._needles(key, padded.isascii())
-            for start in needles.keys() & starts:
-                for needle in needles[start]:
-                    if needle in padded:
-                        return True
+        needles = self._needles(keys, padded.isascii())
+        for start in needles.keys() & starts:
+            for needle, _ in needles[start]:
+                if needle in padded:
+                    return True
         return False
 
     def share(self, text: str, *keys: str) -> float:
@@ -127,27 +131,34 @@ class Vocabulary:
         phrases = (p.rstrip("*").split() for key in keys for p in self._phrases(key, is_ascii))
         return {(words[0], words[-1]) for words in phrases}
 
-    def _all_needles(self, key: str, is_ascii: bool) -> dict[str, list[str]]:
-        """A list's phrases by their first letters, with a space where a word must begin or end."""
-        needles: dict[str, list[str]] = {}
+    def _all_needles(self, keys: tuple[str, ...], is_ascii: bool) -> dict[str, list[_Needle]]:
+        needles: dict[str, list[_Needle]] = {}
+        for key in keys:
+            for start, needle in self._list(key, is_ascii):
+                needles.setdefault(start, []).append(needle)
+        return needles
+
+    def _list_needles(self, key: str, is_ascii: bool) -> list[tuple[str, _Needle]]:
+        """A list's phrases with their first letters."""
+        needles = []
         for phrase in self._phrases(key, is_ascii):
             needle = phrase.rstrip("*")
             if needle == phrase and not is_unspaced(phrase[-1]):
                 needle += " "
             if is_unspaced(phrase[0]):
-                needles.setdefault(phrase[0], []).append(needle)
+                needles.append((phrase[0], (needle, key)))
             else:
-                needles.setdefault(needle[:_STEM].partition(" ")[0], []).append(" " + needle)
+                needles.append((needle[:_STEM].partition(" ")[0], (" " + needle, key)))
         return needles
 
 
-def _hits(key: str, needle: str, padded: str) -> Iterator[tuple[int, int, str]]:
+def _hits(key: str, needle: str, padded: str) -> Iterator[Hit]:
     """Where a needle's phrase starts and ends in the text without its padding."""
     at = -1
     while (at := padded.find(needle, at + 1)) >= 0:
         end = at + len(needle.rstrip())
         end = end if is_unspaced(padded[end - 1]) else padded.index(" ", end)
-        yield at - (needle[0] != " "), end - 1, key
+        yield Hit(at - (needle[0] != " "), end - 1, key)
 
 
 @cache
