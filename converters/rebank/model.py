@@ -8,9 +8,29 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
+
+
+class _Value:
+    """The methods that `dataclass` would otherwise compile for each class, at every start."""
+
+    __slots__ = ()
+
+    def _compared(self: Any) -> tuple[object, ...]:
+        return tuple([getattr(self, each.name) for each in fields(self) if each.compare])
+
+    def __eq__(self, other: Any) -> bool:
+        is_alike = type(other) is type(self)
+        return self._compared() == other._compared() if is_alike else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
+    def __repr__(self: Any) -> str:
+        shown = (f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
+        return f"{type(self).__qualname__}({', '.join(shown)})"
 
 
 class Role(StrEnum):
@@ -58,8 +78,8 @@ class DateSource(StrEnum):
         return self in (DateSource.PARTIAL, DateSource.GIT, DateSource.NEIGHBOUR)
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Span(_Value):
     """The lines of a file that something was read from, both ends included."""
 
     path: str
@@ -67,8 +87,8 @@ class Span:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Origin(_Value):
     """A file as it was read, so that unchanged text is written back byte for byte."""
 
     data: bytes = field(repr=False)
@@ -131,8 +151,8 @@ class BlockKind(StrEnum):
     FRONT_MATTER = "front matter"
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Block(_Value):
     """A piece of a section: its own lines, the blocks below it, and what its first line says.
 
     `text` includes the blank lines after it. `path` and `line` say where that text was read.
@@ -179,8 +199,8 @@ class Block:
             stack += block.children[::-1]
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Section(_Value):
     """A heading as it was written, its own text, and its sub-sections. The root has level 0."""
 
     heading: str = ""
@@ -243,8 +263,8 @@ class Section:
 Node = Section | Block
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Document(_Value):
     """One file of a bank."""
 
     path: str
@@ -262,8 +282,8 @@ class Document:
         return (each for s in self.root.walk() for block in s.blocks for each in block.walk())
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Decision(_Value):
     """One decision. `path` is its own file, if it has one; `span` is where it was read."""
 
     title: str
@@ -276,8 +296,8 @@ class Decision:
     name: str | None = field(default=None, compare=False)  # The path that it had or is promised.
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Note(_Value):
     """Something that the user should look at."""
 
     code: str
@@ -297,8 +317,8 @@ class Place(StrEnum):
     ARCHIVE = "archive"
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Placement(_Value):
     """A judge's word on one block: where it goes, why, and how sure that is, from 0 to 1.
 
     A section as the node stands for its heading and all of its own text, which need not be cut.
@@ -318,8 +338,8 @@ class Placement:
         return self.confidence < 0.6
 
 
-@dataclass(frozen=True, slots=True)
-class SectionPlacement:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class SectionPlacement(_Value):
     """Where a section went, and why: the placements of its blocks, in short."""
 
     path: str
@@ -329,8 +349,8 @@ class SectionPlacement:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Item(_Value):
     """A block as a reviewer sees it. `to` is the reviewer's choice, and None leaves it open."""
 
     id: str
@@ -345,8 +365,8 @@ class Item:
     opening: str = field(default="", repr=False)  # How it heads the items below it.
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Review(_Value):
     """What a reviewer may choose: the places with their meanings, the room, and the items."""
 
     places: Mapping[Place, str] = field(default_factory=dict)
@@ -354,8 +374,8 @@ class Review:
     items: tuple[Item, ...] = field(default=(), repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Bank:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Bank(_Value):
     """Documents and decisions, with what the passes have to say about them."""
 
     format: str
@@ -388,8 +408,8 @@ class Files(Protocol):
         """The path with symlinks resolved. Raises InputError if it leaves the project."""
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Snapshot(_Value):
     """The files that were read, and the names of the others."""
 
     files: Mapping[str, bytes]
@@ -398,8 +418,8 @@ class Snapshot:
     encoding: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class MissingLine:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class MissingLine(_Value):
     """A line of an earlier state that a later one lacks."""
 
     path: str
@@ -407,8 +427,8 @@ class MissingLine:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class AgentLoad:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class AgentLoad(_Value):
     """The tokens that an agent in use loads for a task, before a plan and after it."""
 
     agent: str
@@ -416,8 +436,8 @@ class AgentLoad:
     after: int
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Plan(_Value):
     """The files that a command would write and delete. Making one changes nothing."""
 
     root: str
