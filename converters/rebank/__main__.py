@@ -1,7 +1,9 @@
 """The `rebank` command."""
 
 import gc
+import os
 import sys
+from contextlib import suppress
 
 _AROUND_EDITS = (["hook", "pre-edit"], ["hook", "post-edit"])
 
@@ -18,8 +20,14 @@ def main() -> None:
 
         try:
             command(prog_name="rebank")
-        finally:
+        except SystemExit as end:
             gc.freeze()  # Or Python searches every object for garbage on its way out.
+            if end.code == 0:
+                with suppress(OSError, AttributeError):  # Python deals with a stream that fails.
+                    sys.stdout.flush()
+                    sys.stderr.flush()
+                    os._exit(0)  # Every file is closed, and to free each object takes time.
+            raise
 
 
 if __name__ == "__main__":
