@@ -56,9 +56,9 @@ def width() -> int:
 
 def echo_wrapped(text: str, indent: str = "", *, err: bool = False, fg: str | None = None) -> None:
     """Print prose at the terminal's width. A path is never broken."""
-    line = indent
+    line, most = indent, width()
     for word in text.split():
-        if line.strip() and columns_of(line + word) > width():
+        if line.strip() and columns_of(line + word) > most:
             echo(line.rstrip(), err=err, fg=fg)
             line = " " * len(indent)
         line += word + " "
@@ -76,7 +76,8 @@ def echo_fitted(head: str, text: str, *, fg: str | None = None) -> None:
 
 def columns_of(text: str) -> int:
     """The width on a terminal, where a Korean, Chinese or Japanese letter takes two columns."""
-    return len(text) + sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    others = "" if text.isascii() else text
+    return len(text) + sum(unicodedata.east_asian_width(char) in "WF" for char in others)
 
 
 def bar(value: float, full: float, cells: int) -> str:

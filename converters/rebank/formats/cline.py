@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from rebank.formats import adr, archive_folder, v3
 from rebank.formats.location import Location
@@ -53,6 +53,7 @@ _NOT_OURS = regex(
 )
 
 
+@lru_cache(maxsize=256)
 def name_key(path: str) -> str:
     """A name without its case, separators, numbering and ending."""
     stem = re.sub(r"\.(?:md|markdown)$", "", posixpath.basename(path).lower())

@@ -16,7 +16,6 @@ from rebank.operations.figures import with_figures
 from rebank.operations.load import Source, make_context
 from rebank.operations.migration_source import open_migration
 from rebank.operations.planning import make_plan
-from rebank.operations.reformat import reformatted
 from rebank.operations.review import Moves, reviewed
 from rebank.passes.instructions import settle_old_paths, update_rule_files
 
@@ -55,7 +54,10 @@ def plan_migration(
         bank = stages.compacted(opened, bank, context) if compact else bank
         bank = stages.finished(settle_old_paths(bank, context), context, compact)
         files = v3.write(bank)
-        files = reformatted(files, loaded.snapshot.files, opened.config) if reformat else files
+        if reformat:
+            from rebank.operations.reformat import reformatted
+
+            files = reformatted(files, loaded.snapshot.files, opened.config)
         keep = context.moves if keep_source else ()
         return make_plan(opened, "migrate", loaded, bank, files, keep, context.repeats)
 

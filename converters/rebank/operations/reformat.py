@@ -9,11 +9,10 @@ from rebank import conservation
 from rebank.config import Config
 from rebank.formats import v3
 from rebank.text.paths import is_markdown
-from rebank.text.patterns import regex
 from rebank.text.reformat import reformat
 
 # Admonitions and math, where indentation means more than mdformat knows.
-_EXTENSION = regex(rb"^[ \t]*(?:!!! |\?\?\?\+? |:::|\$\$)", re.M)
+_EXTENSION = re.compile(rb"^[ \t]*(?:!!! |\?\?\?\+? |:::|\$\$)", re.M)
 
 
 def reformatted(

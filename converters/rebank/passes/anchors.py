@@ -11,8 +11,10 @@ from rebank.formats import decision_file, v3
 from rebank.model import Bank, Decision, Document, Link, Role
 from rebank.text.links import href, resolve, rewrite_links, unquoted
 from rebank.text.outline import with_text
+from rebank.text.patterns import regex
 from rebank.text.slugs import anchor
 
+_FRAGMENT = regex(r"#(?<=[^\n#]#)")  # A hash that is no part of a heading's mark.
 _Whereabouts = Mapping[tuple[str, str], str]  # By file and anchor, the section's file now.
 
 
@@ -25,7 +27,7 @@ def follow_anchors(bank: Bank, context: Context) -> Bank:
         return bank
 
     def change(document: Document) -> list[Document]:
-        if document.role is Role.SETTINGS or "#" not in (old := document.text):
+        if document.role is Role.SETTINGS or not _FRAGMENT.search(old := document.text):
             return [document]
         text = _followed(old, document.path, document.path, went)
         edited = document if text == old else with_text(document, text)

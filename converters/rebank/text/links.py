@@ -11,10 +11,11 @@ from rebank.text.fences import outside_fences
 from rebank.text.patterns import regex
 
 _LINK = regex(
-    r"(?P<code>`[^`\n]{1,300}`)"
+    r"(?=[`\] \[sh])"  # It spares most characters from being tried four times.
+    r"(?:(?P<code>`[^`\n]{1,300}`)"
     r"|\]\( ?(?:<(?P<angled>[^<>\n]{1,500})>|(?P<inline>(?:[^()\s<]|\([^()\s]*\)){1,500}))"
     r"|^ {0,3}\[[^\]\n^]{1,200}\]: +(?P<defined>[^\s<]{1,500})(?= *$| +[\"'(])"
-    r"|\b(?:src|href)=\"(?P<attribute>[^\"\n]{1,500})\"",
+    r"|\b(?:src|href)=\"(?P<attribute>[^\"\n]{1,500})\")",
     re.M,
 )
 # A footnote counts too, if it has one line: a longer one must not be torn from the rest.

@@ -31,7 +31,6 @@ from rebank.model import (
 )
 from rebank.readers.log import LogCutter
 from rebank.readers.log_entry import Entry, to_decision
-from rebank.readers.record import read_record
 from rebank.text.dates import read_opener
 from rebank.text.encoding import join_blocks, split_lines, trim
 from rebank.text.links import definitions, needed_definitions
@@ -64,6 +63,8 @@ def lift_decisions(bank: Bank, context: Context, paths: Collection[str]) -> Bank
         if document.path not in paths:
             return [document]
         if document.role is Role.RECORD:
+            from rebank.readers.record import read_record
+
             lifted.append(read_record(document, context))
             return []
         if document.role is Role.STORY:

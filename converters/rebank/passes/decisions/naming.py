@@ -16,7 +16,6 @@ from rebank.text.links import definitions, needed_definitions
 from rebank.text.paths import FreeNames
 from rebank.text.patterns import regex
 from rebank.text.slugs import slugify
-from rebank.text.split import split_text
 
 _NUMBER = regex(r"^\d{1,4}\. ")
 _PART_SLUG = 50  # Leaves room for `-part-N` within a slug's 60 characters.
@@ -77,6 +76,8 @@ def _agrees(name: str, decision: Decision) -> bool:
 def _parts(decision: Decision, cap: Cap) -> tuple[list[str], str]:
     if cap.size(decision_file.render(decision)) <= cap.limit:
         return [decision.text], ""
+    from rebank.text.split import split_text
+
     head = decision_file.render(replace(decision, title=f"{decision.title} (part 99999)", text=""))
     room = max(cap.limit - cap.size(head) - 2, 100)
     available = definitions(decision.text)
