@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from rebank.config import Config
@@ -44,7 +45,7 @@ class Context:
     leaving: Collection[Key] = ()  # These do not come back into room that a reviewer frees.
     itemised: bool = False  # A reviewer will see the placements, so each block needs its own.
 
-    @property
+    @cached_property
     def words(self) -> Vocabulary:
         return self.config.words
 

@@ -114,8 +114,8 @@ class Stamp(NamedTuple):
     @property
     def moment(self) -> str:
         """A key that sorts stamps by time. It is empty if the stamp cannot be placed."""
-        is_placed = self.date and self.precision != "no year"
-        return f"{self.date} {self.time}".rstrip() if is_placed else ""
+        date = self.date if self.precision != "no year" else None
+        return f"{date.isoformat()} {self.time}".rstrip() if date else ""
 
     def settled(self, order: str | None) -> Stamp:
         """The stamp once a bank's order, "dmy" or "mdy", is known."""

@@ -52,10 +52,10 @@ class SectionLifter:
         title = section.title
         if KEEP.search(section.heading + section.text):
             return section
-        is_list = section.level > 1 and self._heads_decisions(title)
         is_announced = section.level > 1 and announces_decision(
             title.replace("**", ""), self._words
         )
+        is_list = section.level > 1 and not is_announced and self._heads_decisions(title)
         is_announced |= section.level > 1 and not is_list and self._is_record(section, above)
         if is_inside or is_list or is_announced:
             if self._is_open(section, is_list):
@@ -89,12 +89,10 @@ class SectionLifter:
 
     def _is_record(self, section: Section, above: Above) -> bool:
         """Whether a section has the parts of a decision record, whatever its title."""
-        parts = [child.title for child in section.children]
-        has_decision = any(is_generic(title, self._words) for title in parts)
-        is_record = has_decision and all(
-            is_field(t, self._words) or is_generic(t, self._words) for t in parts
-        )
-        return is_record and len(parts) > 1 and not self._is_in_hand((*above, section))
+        words, parts = self._words, [child.title for child in section.children]
+        if len(parts) < 2 or not all(is_field(t, words) or is_generic(t, words) for t in parts):
+            return False
+        return any(is_generic(t, words) for t in parts) and not self._is_in_hand((*above, section))
 
     def _is_in_hand(self, nodes: Above) -> bool:
         """What the work in hand has decided is left for compaction to judge."""
@@ -102,7 +100,7 @@ class SectionLifter:
         return next((r.kind in OPEN_KINDS for r in readings if r.is_sure), False)
 
     def _heads_decisions(self, title: str) -> bool:
-        if len(title) > 80 or announces_decision(title.replace("**", ""), self._words):
+        if len(title) > 80:
             return False
         keys = {hit.key for hit in self._words.hits(title, "decisions", "not_decisions")}
         return keys == {"decisions"} and self._words.share(title, "decisions") >= 0.2

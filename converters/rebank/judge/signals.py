@@ -6,6 +6,7 @@ import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import compress
 
 from rebank.context import Context
 from rebank.judge.recency import days_between
@@ -80,7 +81,7 @@ def read_signals(blocks: Sequence[Unit], context: Context) -> dict[Unit, list[Si
     found: dict[Unit, list[Signal]] = {unit: [] for unit in blocks}
     for read in (_of_structure, _of_wording, _of_position, _of_dates, _of_git):
         for unit, signals in read(blocks, context):
-            found[unit] += (signal for signal, holds in signals.items() if holds)
+            found[unit] += compress(signals, signals.values())
     return found
 
 
@@ -143,21 +144,22 @@ def _of_position(blocks: Sequence[Unit], _: Context) -> _Read:
     first = next((u.section for u in blocks if u.section.parent and not u.section.is_title), None)
     seen: defaultdict[object, int] = defaultdict(int)
     for index, unit in enumerate(blocks):
-        is_first = unit.section is first or index == seen[unit.section]
+        section, size = unit.section, len(stretches[unit.stretch])
+        is_first = section is first or index == seen[section]
         yield (
             unit,
             {
                 Signal.OPENS_FILE: index < 3,
                 Signal.NEAR_TOP: index < 40,
-                Signal.OPENS_FIRST_SECTION: is_first and seen[unit.section] < 5,
-                Signal.OPENS_SECTION: seen[unit.section] < 2,
-                Signal.SHORT_SECTION: len(stretches[unit.stretch]) <= 4,
-                Signal.LONG_SECTION: len(stretches[unit.stretch]) > 12,
+                Signal.OPENS_FIRST_SECTION: is_first and seen[section] < 5,
+                Signal.OPENS_SECTION: seen[section] < 2,
+                Signal.SHORT_SECTION: size <= 4,
+                Signal.LONG_SECTION: size > 12,
                 Signal.FAR_DOWN: unit.kind in OPEN_KINDS and seen[unit.kind] >= 15,
                 Signal.LARGE_FILE: len(blocks) > 200,
             },
         )
-        seen[unit.section] += 1
+        seen[section] += 1
         seen[unit.kind] += 0 if unit.replaced else 1
 
 

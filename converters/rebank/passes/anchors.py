@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 
 from rebank.context import Context
 from rebank.edits import map_documents
@@ -23,8 +24,7 @@ def follow_anchors(bank: Bank, context: Context) -> Bank:
 
     The cap comes first: an old link still leads to the file that says where the rest went.
     """
-    if not (went := _whereabouts(bank, context)):
-        return bank
+    went = cache(partial(_whereabouts, bank, context))  # Few banks have such a link.
 
     def change(document: Document) -> list[Document]:
         if document.role is Role.SETTINGS or not _FRAGMENT.search(old := document.text):
@@ -37,7 +37,9 @@ def follow_anchors(bank: Bank, context: Context) -> Bank:
     def linked(decision: Decision) -> Decision:
         if "#" not in decision.text or not decision.path or not (home := _home(decision, context)):
             return decision
-        edited = replace(decision, text=_followed(decision.text, decision.path, home, went))
+        if (text := _followed(decision.text, decision.path, home, went)) == decision.text:
+            return decision
+        edited = replace(decision, text=text)
         fits = v3.cap(Role.DECISION, context.config).fits(decision_file.render(edited))
         return edited if fits else decision
 
@@ -64,13 +66,13 @@ def _home(decision: Decision, context: Context) -> str:
     return context.moves.get(decision.span.path, decision.span.path).rstrip("/")
 
 
-def _followed(text: str, path: str, home: str, went: _Whereabouts) -> str:
+def _followed(text: str, path: str, home: str, went: Callable[[], _Whereabouts]) -> str:
     """`home` is the file that a bare `#section` meant when the text was written."""
 
     def follow(link: Link) -> str | None:
         target = resolve(path, link.target)
         section = (target if link.target else home, unquoted(link.suffix[1:]))
-        new = went.get(section) if link.suffix[:1] == "#" else None
+        new = went().get(section) if link.suffix[:1] == "#" else None
         if new is None or new == target or new.endswith("/"):
             return None
         return href(path, new) + ("" if new.startswith(v3.STORY) else link.suffix)

@@ -164,7 +164,8 @@ def _stated_date(body: str, context: Context) -> Stamp | None:
 def _title(entry: Entry, body: str, context: Context) -> str:
     title = plain_title(entry.opener.title)
     if entry.heading:
-        title = _ORDINAL.sub("", title, count=1) if _ORDINAL.match(title) else title
+        ordinal = not title[:1].isalpha() and _ORDINAL.match(title)
+        title = title[ordinal.end() :] if ordinal else title
     title = _without_decision_label(title, context.words)
     is_own = is_named(entry.opener) or not is_generic(title, context.words)
     is_own = is_own and not context.words.is_only(title, "subject")
@@ -244,21 +245,20 @@ def _is_footer(line: str, words: Vocabulary) -> bool:
 def _is_template(entry: Entry, body: str, words: Vocabulary) -> bool:
     stamp, title = entry.opener.stamp, entry.opener.title
     is_dated = stamp is not None and stamp.precision != "placeholder"
+    is_own_opener = bool(stamp) and not entry.heading and not body.startswith("|")
+    lines = body.split("\n")[is_own_opener:]
+    is_unfilled = all(_is_filler(line, words) for line in lines)
+    if is_dated and not is_unfilled:
+        return False
     name = _RECORD_NUMBER.sub("", _without_decision_label(plain_title(title), words))
     is_blank = not has_letters(_BLANK_TO_FILL.sub("", name))
-    if (
-        is_blank
-        and name.strip(": ").endswith(("]", "}}"))
-        and not is_generic(title, words)
-        and not is_dated
-    ):
+    is_to_fill = is_blank and name.strip(": ").endswith(("]", "}}"))
+    if is_to_fill and not is_generic(title, words) and not is_dated:
         return True
-    lines = body.split("\n")
-    is_own_opener = bool(stamp) and not entry.heading and not body.startswith("|")
-    if not all(_is_filler(line, words) for line in lines[is_own_opener:]):
+    if not is_unfilled:
         return False
     is_nameless = is_blank or is_generic(title, words) or words.has(title, "footer")
-    filled = [split_label(line)[0] for line in lines[is_own_opener:] if has_letters(line)]
+    filled = [split_label(line)[0] for line in lines if has_letters(line)]
     dates = sum(words.is_only(label, "date") for label in filled)
     # A title is enough, also after the `YYYY-MM-DD` of an agent that cannot tell the time.
     is_title_only = len(filled) == dates and (stamp is not None or dates > 0)

@@ -87,13 +87,13 @@ def read_opener(line: str, order: str | None = None) -> Opener:
     """Cut a line into date and title. A date that the title merely mentions stays in it."""
     line = " ".join(line.replace("**", "").split())
     for stamp in stamps(line[:400], order):
-        if _MODEL_NAME.search(line, max(0, stamp.start - 30), stamp.start):
+        if stamp.start and _MODEL_NAME.search(line, max(0, stamp.start - 30), stamp.start):
             continue
         left, right = line[: stamp.start].rstrip(), line[stamp.end :].lstrip()
         is_bracketed = bool(left and right) and _BRACKETS.get(left[-1]) == right[0]
         if is_bracketed:
             left, right = left[:-1], right[1:]
-        leads = not any(char.isalnum() for char in left)
+        leads = not any(map(str.isalnum, left))
         if _is_set_apart(stamp, left, right, leads, is_bracketed):
             left, right = left.strip(SEPARATORS + "_*"), right.lstrip(SEPARATORS + "_*").rstrip()
             title = f"{left} {right}".strip() if is_bracketed or leads else _rejoin(line, stamp)

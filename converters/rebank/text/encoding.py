@@ -56,6 +56,8 @@ def encode(text: str, origin: Origin | None = None) -> bytes:
     """The old bytes if the text is unchanged, else UTF-8 with the old line ends."""
     if origin is None:
         return text.encode()
+    if origin.encoding == "utf-8" and b"\r" not in origin.data:
+        return origin.data if (data := text.encode()) == origin.data else data
     old = origin.data.decode(origin.encoding)
     if with_newlines(old) == text:
         return origin.data

@@ -202,7 +202,7 @@ def _has_any(text: str, emoji: str) -> bool:
 
 
 def _segments(title: str) -> list[str]:
-    return [part for part in _SEGMENT.split(title) if has_letters(part)]
+    return list(filter(has_letters, _SEGMENT.split(title)))
 
 
 def _says_done(title: str, segments: list[str], words: Vocabulary) -> bool:

@@ -129,7 +129,8 @@ class Vocabulary:
 
     def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> set[tuple[str, str]]:
         phrases = (p.rstrip("*").split() for key in keys for p in self._phrases(key, is_ascii))
-        return {(words[0], words[-1]) for words in phrases}
+        parts = {(words[0], words[-1]) for words in phrases}
+        return {(a, b) for a, b in parts if a == b or parts.isdisjoint([(a, a), (b, b)])}
 
     def _all_needles(self, keys: tuple[str, ...], is_ascii: bool) -> dict[str, list[_Needle]]:
         needles: dict[str, list[_Needle]] = {}
