@@ -150,7 +150,7 @@ def _key(line: str) -> tuple[str, tuple[str, ...]]:
     elif line.startswith("|"):
         line = re.sub(r" ?\| ?", "|", line)
     line = "-" + line[1:] if line[:2] in ("*", "+", "* ", "+ ") else line
-    if "]" not in line and '="' not in line:
+    if "](" not in line and "]: " not in line and '="' not in line:
         return line, ()
     targets = []
 
@@ -217,9 +217,7 @@ class _Rewritten:
             self._targets[key].add(targets)
 
     def _add_title(self, title: str, written: str, day: Collection[str]) -> None:
-        is_same = title == written
-        title = _key(f"# {title}")[0]
-        written = title if is_same else _key(f"# {written}")[0]
+        title, written = _key(f"# {title}")[0], _key(f"# {written}")[0]
         days = self._titles.setdefault(tuple(_TOKEN.findall(title)), {})
         titles = days.setdefault(tuple(map(int, day)), [])
         if (title, written) not in titles:
