@@ -109,3 +109,12 @@ def test_a_conversion_makes_its_folder_only_when_it_is_applied(tmp_path):
     assert not (tmp_path / "new").exists()
     rebank.apply(plan)
     assert rebank.detect(tmp_path / "new/copy") == "v3"
+
+
+def test_the_classes_of_the_model_are_values():
+    one, two = (rebank.Section("# A\n", path=path) for path in ("a.md", "b.md"))
+    assert one.blocks == () and one == two and len({one, two}) == 1
+    assert one != rebank.Section("# B\n") and one != "# A\n"
+    assert repr(rebank.Review()) == "Review(places={}, room='')"
+    with pytest.raises(AttributeError):
+        one.text = "other"

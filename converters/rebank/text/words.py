@@ -130,9 +130,11 @@ class Vocabulary:
     def _all_parts(self, keys: tuple[str, ...], is_ascii: bool) -> set[tuple[str, str]]:
         phrases = (p.rstrip("*").split() for key in keys for p in self._phrases(key, is_ascii))
         parts = {(words[0], words[-1]) for words in phrases}
+        # Where "decision" is searched for, "new decision" need not be.
         return {(a, b) for a, b in parts if a == b or parts.isdisjoint([(a, a), (b, b)])}
 
     def _all_needles(self, keys: tuple[str, ...], is_ascii: bool) -> dict[str, list[_Needle]]:
+        """By their first letters. Most lists, and most scripts, are never asked for."""
         needles: dict[str, list[_Needle]] = {}
         for key in keys:
             for start, needle in self._list(key, is_ascii):
