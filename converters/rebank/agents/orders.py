@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rebank.text.patterns import regex
 from rebank.text.scan import lines_with, phrases, prose_lines_with, stems
@@ -64,8 +65,9 @@ def names_a_bank(text: str) -> bool:
     )
 
 
-def _keys(text: str) -> set[str]:
-    return {hit.key for hit in phrases(*_LISTS).hits(text, *_LISTS)}
+@lru_cache(maxsize=256)  # Rule files repeat each other.
+def _keys(text: str) -> frozenset[str]:
+    return frozenset(hit.key for hit in phrases(*_LISTS).hits(text, *_LISTS))
 
 
 def _statements(line: str) -> list[tuple[list[str], list[str]]]:
@@ -83,6 +85,8 @@ def _statements(line: str) -> list[tuple[list[str], list[str]]]:
 
 
 def _names(clause: str) -> list[str]:
+    if ".md" not in clause:
+        return []
     words = clause.translate(_QUOTES).split()
     return [word[: word.rindex(".md") + 3] for word in words if ".md" in word[1:]]
 

@@ -52,7 +52,7 @@ class Replaced(IntEnum):
     SURELY = 2
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Unit:
     """A node, and what was read from it and from its surroundings."""
 
@@ -74,10 +74,12 @@ class Unit:
     is_stray: bool = False  # Open work in a section that is about something else.
     is_uncut: bool = False
     replaced: Replaced = Replaced.NO
+    is_heading: bool = field(init=False)
+    section: Unit = field(init=False)  # The nearest heading, or the file.
 
-    @property
-    def is_heading(self) -> bool:
-        return isinstance(self.node, Section)
+    def __post_init__(self) -> None:
+        self.is_heading = isinstance(self.node, Section)
+        self.section = self if self.is_heading or not self.parent else self.parent.section
 
     @property
     def is_frame(self) -> bool:
@@ -91,11 +93,6 @@ class Unit:
         return self.parent is not None and self.kind is not self.parent.kind
 
     @property
-    def section(self) -> Unit:
-        """The nearest heading, or the file."""
-        return self if self.is_heading or not self.parent else self.parent.section
-
-    @property
     def main_section(self) -> Unit:
         """The outermost heading below the title, or the file."""
         above = self.section.parent
@@ -104,7 +101,10 @@ class Unit:
     @property
     def stretch(self) -> Unit:
         """The heading or block that gave it its kind."""
-        return next((unit for unit in self.path() if unit.starts_kind), None) or self.main_section
+        for unit in self.path():
+            if unit.starts_kind:
+                return unit
+        return self.main_section
 
     def walk(self) -> Iterator[Unit]:
         stack = [self]

@@ -9,7 +9,6 @@ from itertools import groupby
 
 from rebank.context import Context
 from rebank.edits import (
-    appended,
     extended,
     map_documents,
     rewritten,
@@ -32,7 +31,7 @@ from rebank.text.compose import joined, selected, with_top, written
 from rebank.text.encoding import join_blocks
 from rebank.text.kinds import OPEN_KINDS
 from rebank.text.links import definitions, link_to, needed_definitions, relink
-from rebank.text.outline import with_text
+from rebank.text.outline import make_document, with_text
 from rebank.text.render import render
 from rebank.text.tree import map_text, walk
 
@@ -195,7 +194,13 @@ def _moved(
     if path.lower() not in _RECEIVERS:
         text = render(going)
         text = relinked(join_blocks(text, "\n".join(needed_definitions(text, available))))
-        return appended(bank, path, Role.ARCHIVE, f"# Archived from `{source.path}`", text)
+        old = bank.document(path)
+        # No later pass looks into the archive, so it is not cut into sections.
+        root = Section(
+            text=join_blocks(old.text if old else f"# Archived from `{source.path}`", text)
+        )
+        archive = replace(old or make_document(path, Role.ARCHIVE, ""), root=root)
+        return with_document(bank, archive) if text else bank
     role, title, _ = _RECEIVERS[path.lower()]
     part = map_text(replace(source, root=_as_part(going, source)), relinked).root
     return extended(without_prompt(bank, path), path, role, title, part)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from rebank.agents import files as agents
 from rebank.agents.managed import generated_from
@@ -38,7 +36,7 @@ def report_leftovers(bank: Bank, context: Context) -> Bank:
         path + "/" if new.endswith("/") and not is_markdown(path) else path
         for path, new in context.moves.items()
     ]
-    paths = re.compile("|".join(re.escape(path) for path in old if "/" in path) or "(?!)")
+    paths = [path for path in old if "/" in path]
     is_cline = format_of(bank).is_read_whole
     notes: list[Note] = []
     for document in bank.documents:
@@ -85,6 +83,8 @@ def report_generated(bank: Bank, originals: Originals, context: Context) -> Bank
 
 def without_edits(bank: Bank, originals: Originals) -> Bank:
     """The bank with the rule files as they were, and a note on each place that would change."""
+    from difflib import SequenceMatcher
+
     notes = [note for note in bank.notes if note.code not in (LINE_REMOVED, ORDER_REMOVED, REMAINS)]
     for path, old in originals.items():
         new = bank.document(path)
@@ -106,16 +106,17 @@ def rule_files(bank: Bank) -> Originals:
 
 
 def _leftovers(
-    document: Document, paths: re.Pattern[str], is_cline: bool, context: Context
+    document: Document, paths: list[str], is_cline: bool, context: Context
 ) -> Iterator[Note]:
     text, role, words = document.text, document.role, context.words
     is_prompt = is_cline and role is not Role.OUTSIDE and words.may_have(text, "bank")
-    if not (is_prompt or paths.search(text) or _OLD_ORDER.search(text)):
+    paths = [path for path in paths if path in text]
+    if not (is_prompt or paths or _OLD_ORDER.search(text)):
         return
     for number, line in enumerate(text.split("\n"), 1):
         order = _OLD_ORDER.search(line) if role is not Role.OUTSIDE else None
         is_stale = bool(order) and not (context.keeps_cline and "Context Bank" not in line)
-        is_stale = is_stale or bool(paths.search(line))
+        is_stale = is_stale or any(path in line for path in paths)
         if wording.is_redirect(line) or not (
             is_stale or (is_prompt and words.may_have(line, "bank"))
         ):

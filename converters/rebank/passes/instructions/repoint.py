@@ -70,8 +70,9 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
     stripped = {context.moves.get(path) for path in emptied_files(bank)}
 
     def change(document: Document) -> list[Document]:
-        is_live, text = document.role in v3.PATHS, document.text
-        if not (is_live or document.role is Role.REFERENCE) or not paths.may_be_in(text):
+        is_live = document.role in v3.PATHS
+        text = document.text if is_live or document.role is Role.REFERENCE else ""
+        if not paths.may_be_in(text):
             return [document]
         if not is_live and document.path in stripped:
             return _as_rule_file(document, paths)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from rebank.context import Context
 from rebank.edits import map_documents, rewritten, with_notes
@@ -42,7 +41,7 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
             held = held_lines(document)
             rules = StockRules(known, context.words, True, is_cline, keeps_cline, held)
             # A later run must leave what the first one left.
-            return replace(rules, keeps_shapes=is_cline or context.was_v3)
+            return rules._replace(keeps_shapes=is_cline or context.was_v3)
         if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
             return _live_file_rules(document, known, context)
@@ -57,9 +56,9 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
 
     def change(document: Document) -> list[Document]:
         rules = rules_for(document)
-        if rules is None:
+        if rules is None or (stripped := strip_stock(document.root, rules)) is None:
             return [document]
-        text, removed, unknown, is_ragged = strip_stock(document.root, rules)
+        text, removed, unknown, is_ragged = stripped
         if document.role in (Role.INSTRUCTIONS, Role.REFERENCE):
             notes.extend(_removal_note(document.path, removal) for removal in unknown)
             if is_ragged and is_cline:

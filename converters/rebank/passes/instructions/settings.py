@@ -38,9 +38,8 @@ def retire_settings(bank: Bank, context: Context) -> Bank:
     notes: list[Note] = []
 
     def change(document: Document) -> list[Document]:
-        old = document.text
-        new = edits[document.path](old) if document.path in edits else old
-        if new == old:
+        edit = edits.get(document.path)
+        if not edit or (new := edit(old := document.text)) == old:
             return [document]
         if not new.strip("{} \n"):
             return retired(document.path, old)

@@ -1,16 +1,13 @@
 """What counts as another tool's stock text, or as a plain order about the whole bank."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from rebank.passes.instructions.prompt_shapes import FILE_NAME, letters
 from rebank.text.patterns import regex
 from rebank.text.stock import is_stock
 from rebank.text.words import Vocabulary, fold
 
-_ORDER_SIGNS = ("MUST", "MANDATORY", "ust read all", "emory reset")
 _CLAUSE = regex(r"[,;，；、]| (?:and|then|y|e|et|und|ve|và|и) |并|然后|하고|한 후|して")
 _DESCRIBES_STEPS = regex(r"^\W*`/[\w:-]+`|→")  # What a command of the owner's does.
 DISTINCT = 30  # Letters. A shorter stock line could be anyone's, unless it has stock company.
@@ -18,8 +15,7 @@ _NEAR = 32  # Characters.
 _PROOFS = 3  # Stock lines that make a file a copy of a prompt.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class StockRules:
+class StockRules(NamedTuple):
     """What counts as stock.
 
     In a `prompt`, stock sentences are also cut out of the owner's lines. With `paraphrases`, a
@@ -38,7 +34,7 @@ class StockRules:
 
 def may_hold_order(text: str) -> bool:
     """A quick test for the bank's own files, where an order is rare."""
-    return any(sign in text for sign in _ORDER_SIGNS)
+    return "MUST" in text or "MANDATORY" in text or "ust read all" in text or "emory reset" in text
 
 
 def is_order(sentence: str, rules: StockRules) -> bool:
@@ -85,5 +81,5 @@ def is_copied_prompt(text: str, rules: StockRules) -> bool:
     words, lines = rules.words, text.split("\n")
     if words.may_have(text, "amnesia") and any(words.has(x, "amnesia") for x in lines):
         return True
-    known = (x for x in lines if letters(x) >= DISTINCT and is_stock(x, rules.known))
+    known = (x for x in lines if is_stock(x, rules.known) and letters(x) >= DISTINCT)
     return len(list(islice(known, _PROOFS))) == _PROOFS

@@ -1,9 +1,6 @@
 """Takes another tool's stock text out of a file, and leaves every line that its owner wrote."""
 
-from __future__ import annotations
-
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from rebank.model import Section
@@ -59,11 +56,11 @@ class Stripped(NamedTuple):
     is_ragged: bool = False  # A section lost most of its lines, and kept some.
 
 
-def strip_stock(root: Section, rules: StockRules) -> Stripped:
-    """A file without its stock text."""
+def strip_stock(root: Section, rules: StockRules) -> Stripped | None:
+    """A file without its stock text, if it has any."""
     stripper = _Stripper(root, rules)
     if not stripper.is_stocked:
-        return Stripped(root.source, "")
+        return None
     keeps_title = not rules.prompt
     text = stripper.strip(root, keeps_title)[0]
     removed = "".join(line.rstrip("\n") + "\n" for line in stripper.removed)
@@ -94,7 +91,7 @@ class _Stripper:
                 due = {n: new for n, new in edits.items() if self._is_on_bank(lines[n])}
                 self._edits[id(each)] = lines, due, set()
         lines, edits, short = self._edits[id(section)]
-        filled = [n for n, line in enumerate(lines) if any(char.isalnum() for char in line)]
+        filled = [n for n, line in enumerate(lines) if any(map(str.isalnum, line))]
         if len({*short, *edits}) >= len(filled) * (0.6 if edits else 1):
             edits = dict.fromkeys(short, "") | edits
             if not filled and (self._rules.prompt or not "".join(lines).strip("\n -*+.[]")):
@@ -103,7 +100,8 @@ class _Stripper:
         position = len(self.removed)
         text = self._edited(lines, edits, section.text_line) if edits else section.text
         has_lost = text != section.text
-        self.is_ragged |= 0 < 2 * letters(text) < letters(section.text) and bool(section.level)
+        if has_lost and section.level:
+            self.is_ragged |= 0 < 2 * letters(text) < letters(section.text)
         children = [
             self.strip(child, keeps_title and not section.level) for child in section.children
         ]
@@ -141,7 +139,7 @@ class _Stripper:
         """A section's lines, what becomes of those that are surely stock, and the doubtful ones."""
         text, rules, top = section.text, self._rules, section.text_line
         if rules.paraphrases and rules.words.has(section.title, "bank"):
-            rules = replace(rules, is_on_bank=True)
+            rules = rules._replace(is_on_bank=True)
         is_entry = not rules.prompt and re.search(r"(?:19|20)\d\d", section.heading)
         if is_entry and not may_hold_order(text):
             return [text], {}, set()
@@ -179,6 +177,8 @@ class _Stripper:
 
     def _rest_of(self, line: str, number: int, rules: StockRules) -> str:
         """A line without its stock sentences."""
+        if not line.strip():
+            return line
         marker = MARKER.match(line)
         start = marker.end() if marker else 0
         parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
@@ -193,7 +193,7 @@ class _Stripper:
             for p in parts
         ]
         known = [
-            rules.prompt and letters(part) >= DISTINCT and fingerprint(part) in rules.known
+            rules.prompt and fingerprint(part) in rules.known and letters(part) >= DISTINCT
             for part in parts
         ]
         if not any(said) and not any(known):
