@@ -13,7 +13,13 @@ from itertools import takewhile
 
 from rebank.context import Context
 from rebank.judge.budget import PINNED, Claim, as_reviewed
-from rebank.judge.cohesion import in_passages, with_openings_first
+from rebank.judge.cohesion import (
+    as_wholes,
+    in_passages,
+    led_lists,
+    outermost_item,
+    with_openings_first,
+)
 from rebank.judge.odds import Odds, odds_of
 from rebank.judge.recency import grows_downwards, mark_replaced, newest
 from rebank.judge.signals import Signal, has_ages, is_report, read_signals
@@ -49,6 +55,7 @@ def assess(document: Document, context: Context) -> list[Claim]:
     units, blocks, downwards = read_file(document, context)
     if document.role is Role.ROADMAP:
         claims = {unit: _in_roadmap(unit) for unit in blocks}
+        claims = as_wholes(claims, led_lists(claims))
     else:
         claims = _in_active(blocks, downwards, context)
     settled, is_past_top = [], False
@@ -103,7 +110,7 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
         for unit in blocks
     }
     served = any(unit.kind in OPEN_KINDS and claims[unit].worth > 0 for unit in blocks)
-    claims = with_openings_first(in_passages(_in_whole_thoughts(claims)), claims)
+    claims = with_openings_first(in_passages(_in_whole_thoughts(claims), context.words), claims)
     kind = "opening" if not served else Kind.FOCUS.value
     has_focus = any(u.kind is Kind.FOCUS and u.stretch.is_heading for u in blocks)
     for unit in _opening(blocks, downwards) if not served or not has_focus else ():
@@ -210,4 +217,7 @@ def _opening(blocks: Sequence[Unit], downwards: bool) -> list[Unit]:
         spent.update(lines=unit.node.text.strip().count("\n") + 1, size=len(unit.node.text))
         return spent["lines"] <= _OPENING_LINES and spent["size"] <= _OPENING_SIZE
 
-    return list(takewhile(fits, own)) or [last]
+    fitting = list(takewhile(fits, own)) or [last]
+    item = outermost_item(fitting[-1])
+    is_cut = item in fitting[1:] and any(each not in fitting for each in item.walk())
+    return fitting[: fitting.index(item)] if is_cut else fitting

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rebank.judge.budget import Claim
@@ -13,7 +13,9 @@ from rebank.judge.units import Replaced, Unit, grouped
 from rebank.model import Block, BlockKind, Place, Placement, Section
 from rebank.text.kinds import OPEN_KINDS, Kind
 from rebank.text.patterns import regex
+from rebank.text.words import Vocabulary
 
+_FIELDS = ("field", "status", "date", "focus", "next", "blockers_hint", "next_hint", "focus_hint")
 _STEP = regex(r"\W*(?:\d{1,2}|[A-Z])[.)] ")
 _SHORT = 20  # Blocks. A longer passage may be cut, between its outermost items.
 _SHORT_ENTRY = 10  # Of a longer piece of history, only the lines that are news stay.
@@ -23,7 +25,7 @@ _FIRST_PASSAGE = 6  # and with them the rest of a passage that has no more than 
 Claims = Mapping[Unit, Claim]
 
 
-def in_passages(claims: Claims) -> dict[Unit, Claim]:
+def in_passages(claims: Claims, words: Vocabulary) -> dict[Unit, Claim]:
     """The blocks of one kind and date in one section get one worth, and one other place."""
     settled = dict(claims)
     free = (unit for unit in claims if unit.replaced is not Replaced.SURELY)
@@ -32,13 +34,35 @@ def in_passages(claims: Claims) -> dict[Unit, Claim]:
             continue
         place = _one_place([claims[unit] for unit in passage])
         is_whole = len(passage) <= _SHORT or passage[0].kind is Kind.STANDING
-        for part in [passage] if is_whole else grouped(passage, _outermost).values():
+        for part in [passage] if is_whole else grouped(passage, outermost_item).values():
             worth = _one_worth(part[0].kind, [claims[unit].worth for unit in part])
             for unit in part:
                 settled[unit] = claims[unit]._replace(
                     worth=worth, otherwise=place, group=id(part[0])
                 )
-    return settled | _with_whole_tables(settled)
+    return as_wholes(settled, [*_tables(claims), *_records(claims, words)])
+
+
+def as_wholes(claims: Claims, wholes: Iterable[Sequence[Unit]]) -> dict[Unit, Claim]:
+    """These would mislead without their finished lines, so those follow the rest, and weaken it."""
+    settled = dict(claims)
+    for whole in wholes:
+        if live := [claims[unit] for unit in whole if unit.kind is not Kind.HISTORY]:
+            best = max(live, key=lambda claim: claim.worth)
+            like = best._replace(worth=best.worth * len(live) / len(whole), group=id(whole[0]))
+            settled |= {unit: like._replace(node=unit.node, above=unit.above) for unit in whole}
+    return settled
+
+
+def led_lists(units: Collection[Unit]) -> Iterator[list[Unit]]:
+    """The short lists under a label or a lead-in, with it, unless they are of boxes to tick."""
+    for lead in dict.fromkeys(unit.parent for unit in units if unit.parent):
+        if not (
+            lead.is_heading or lead.stamp or _is(lead, BlockKind.ITEM) or _is(lead, BlockKind.TABLE)
+        ):
+            whole = [each for each in lead.walk() if each in units]
+            if len(whole) <= _SHORT_ENTRY and not any(map(_has_box, whole)):
+                yield whole
 
 
 def with_openings_first(claims: Claims, own: Claims) -> dict[Unit, Claim]:
@@ -77,16 +101,23 @@ def _name_of_focus(unit: Unit) -> str:
     return top.reading.phrase if is_main else ""
 
 
-def _with_whole_tables(claims: Claims) -> dict[Unit, Claim]:
-    """A short table of states would mislead without its finished rows, but they weaken it."""
-    found: dict[Unit, Claim] = {}
-    rows = (unit for unit in claims if _is(unit, BlockKind.ROW))
-    for table in grouped(rows, lambda row: row.parent).values():
-        live = [claims[row] for row in table if row.kind is not Kind.HISTORY]
-        if live and len(table) <= _SHORT:
-            like = live[0]._replace(worth=live[0].worth * len(live) / len(table))
-            found |= {row: like._replace(node=row.node, above=row.above) for row in table}
-    return found
+def _tables(units: Iterable[Unit]) -> Iterator[list[Unit]]:
+    rows = (unit for unit in units if _is(unit, BlockKind.ROW))
+    return (table for table in grouped(rows, lambda r: r.parent).values() if len(table) <= _SHORT)
+
+
+def _records(units: Iterable[Unit], words: Vocabulary) -> Iterator[list[Unit]]:
+    """Short sections made of fields, such as a status, a problem and next steps."""
+    for section, own in grouped(units, lambda unit: unit.section).items():
+        if len(own) <= _SHORT_ENTRY and not any(u.stamp or u.replaced or _has_box(u) for u in own):
+            labels = [getattr(unit.node, "label", "") for unit in section.children if unit in own]
+            fields = sum(words.is_only(label, *_FIELDS) for label in labels if label)
+            if all(labels) and 2 * fields >= len(labels) > 1:
+                yield own
+
+
+def _has_box(unit: Unit) -> bool:
+    return isinstance(unit.node, Block) and bool(unit.node.checkbox)
 
 
 def _one_worth(kind: Kind, worths: Sequence[float]) -> float:
@@ -121,7 +152,8 @@ def _whole_of(unit: Unit) -> Unit | None:
     return section.parent if is_step else section
 
 
-def _outermost(unit: Unit) -> Unit:
+def outermost_item(unit: Unit) -> Unit:
+    """The list item that a block is a part of, or else the block."""
     items = [above for above in unit.path() if _is(above, BlockKind.ITEM)]
     return items[-1] if items else unit
 

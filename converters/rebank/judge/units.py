@@ -241,6 +241,7 @@ class _Reader:
         elif inherited is Kind.STANDING and is_hint and raises_doubt(text, words):
             reading = Reading(Kind.BLOCKERS)
         is_doubt = inherited is Kind.STANDING and reading.kind in (Kind.NEXT, Kind.BLOCKERS)
+        is_doubt = is_doubt and not words.has(unit.title, "template")
         if reading.is_sure or inherited is Kind.UNKNOWN or is_doubt:
             _reverse(unit, reading, "heading")
         if (reading.is_sure and reading.kind is not Kind.HISTORY) or unit.kind is Kind.STANDING:

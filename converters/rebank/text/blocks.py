@@ -126,7 +126,7 @@ def _under_labels(blocks: list[Block]) -> tuple[Block, ...]:
             entry = at
         elif is_label and not block.value:
             label = at
-        elif is_label or (block.kind is BlockKind.PARAGRAPH and _leads_in(block)):
+        elif is_label or (block.kind is BlockKind.PARAGRAPH and _leads_in(blocks, at)):
             lead = at
 
     def built(at: int) -> Block:
@@ -136,5 +136,10 @@ def _under_labels(blocks: list[Block]) -> tuple[Block, ...]:
     return tuple(map(built, below[None]))
 
 
-def _leads_in(paragraph: Block) -> bool:
-    return paragraph.text.rstrip().rstrip("*_").endswith((":", "："))
+def _leads_in(blocks: list[Block], at: int) -> bool:
+    """By its colon, or by items that are indented directly below it."""
+    text, below = blocks[at].text, blocks[at + 1 : at + 2]
+    is_above_items = any(b.kind is BlockKind.ITEM and b.text[0] in " \t" for b in below)
+    if is_above_items and text.count("\n") == 1 and not text[0].isspace():
+        return True
+    return text.rstrip().rstrip("*_").endswith((":", "："))

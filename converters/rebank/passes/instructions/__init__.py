@@ -25,7 +25,7 @@ def update_rule_files(bank: Bank, as_read: Bank, context: Context) -> Bank:
     """The step after every text has its place, and before the retired lines are filed."""
     originals = leftovers.rule_files(as_read)
     emptied = emptied_files(bank)
-    bank = retire_settings(repoint_rule_files(*with_promised_files(bank, context)), context)
+    bank = repoint_rule_files(*with_promised_files(retire_settings(bank, context), context))
     bank = add_contract(bank, context, bool(context.moves) or not context.was_v3, emptied)
     if not context.edits_rules:
         bank = leftovers.without_edits(bank, originals)

@@ -110,7 +110,7 @@ class NewPaths:
         if new := (names and self._names.get(path)) or (is_path and self._moved(package + path)):
             new = "../" * package.count("/") + new
         elif is_path:
-            new = (package and self._moved(path)) or self._by_short_name(path)
+            new = (package and self._moved(path)) or self._by_short_name(path, match.string)
         if not new:
             return match[0]
         if parts and not match.string.startswith(("#", '"'), match.end()):
@@ -128,9 +128,11 @@ class NewPaths:
         words = self._context.words
         return words.has(around, "folder") or (is_code and not words.has(around, "tool"))
 
-    def _by_short_name(self, path: str) -> str | None:
-        """People leave out the folders above a bank."""
-        is_short = self._is_alone and path.partition("/")[0] == self._short
+    def _by_short_name(self, path: str, line: str) -> str | None:
+        """People leave out the folders above a bank, but not in a line that also has them."""
+        is_short = (
+            self._is_alone and path.partition("/")[0] == self._short and self._folder not in line
+        )
         return self._moved(self._folder + path[len(self._short) :]) if is_short else None
 
     def _for_wiki(self, match: re.Match[str]) -> str:
@@ -178,7 +180,8 @@ def _names(context: Context) -> dict[str, str]:
     names = {}
     for path, new in context.moves.items():
         name = posixpath.basename(path)
-        is_sure = _is_distinct(name) or counts[name] <= 1
+        is_core = cline.name_key(name) in cline.CORE and name not in context.known
+        is_sure = _is_distinct(name) or is_core or counts[name] <= 1
         if is_markdown(name) and not new.startswith(v3.DOCS) and is_sure:
             names[name] = new
     return names

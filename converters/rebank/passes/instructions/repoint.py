@@ -31,7 +31,10 @@ def repoint_rule_files(bank: Bank, context: Context) -> Bank:
     paths = NewPaths(bank, context)
 
     def change(document: Document) -> list[Document]:
-        if document.role is not Role.INSTRUCTIONS or not paths.may_be_in(document.text):
+        is_prose = document.role is Role.INSTRUCTIONS or document.path.startswith(
+            agents.SYSTEM_PROMPTS
+        )
+        if not is_prose or not paths.may_be_in(document.text):
             return [document]
         return _as_rule_file(document, paths, _package(document.path, bank.folder))
 
@@ -103,7 +106,8 @@ def _in_figures(lines: list[str], paths: NewPaths, package: str = "") -> dict[in
         if not paths.may_be_in(source := "".join(own)):
             continue
         if "├" in source or "└" in source:
-            drawn = (paths.in_line(line, package, names=False) for line in paths.in_tree(own))
+            drawn = paths.in_tree(own)
+            drawn = [x if "─" in x else paths.in_line(x, package, names=False) for x in drawn]
             found.update(zip(figure.span, drawn, strict=True))
         elif figure.is_script:
             found.update(zip(figure.span, paths.in_script(own, package), strict=True))

@@ -237,7 +237,7 @@ class _Stripper:
                 leaves = is_sure and len(own) <= (0 if rules.keeps_shapes else 0.4 * len(inside))
             if leaves:
                 edits.update(dict.fromkeys(figure.span, ""))
-                leaving += figure.span if len(own) < len(inside) else ()
+                leaving += (n for n in figure.span if n not in own and len(own) < len(inside))
                 continue
             stock.difference_update(figure.span)
             # A fence around a whole prompt holds no figure, but text.
