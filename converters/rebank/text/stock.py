@@ -41,7 +41,7 @@ def line_fingerprints(line: str) -> Iterator[str]:
 
 def is_stock(line: str, known: frozenset[str]) -> bool:
     """Whether a line has words, and every sentence of it is known."""
-    if len(line) > _LONGEST_LINE or not line.strip():
+    if not known or len(line) > _LONGEST_LINE or not line.strip():
         return False
     prints = line_fingerprints(line)
     return next(prints, None) in known and known.issuperset(prints)

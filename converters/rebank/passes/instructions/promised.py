@@ -24,7 +24,7 @@ def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
     pattern = re.compile(rf"(?<![\w.-]){re.escape(bank.folder)}/([\w-]+\.md)\b", re.A)
     made: dict[str, str] = {}
     for text in (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS):
-        for name, count in Counter(pattern.findall(text)).items():
+        for name, count in Counter(pattern.findall(text) if bank.folder in text else ()).items():
             old, new = f"{bank.folder}/{name}", v3.DOCS + name
             is_new = old not in context.known and new not in context.known
             if count >= _MENTIONS and is_new and cline.core_name(name) not in cline.CORE:

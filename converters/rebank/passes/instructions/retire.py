@@ -13,6 +13,7 @@ from rebank.passes.instructions.held import held_lines
 from rebank.passes.instructions.stock_rules import StockRules, may_hold_order
 from rebank.passes.instructions.stock_text import Removal, strip_stock
 from rebank.text.patterns import regex
+from rebank.text.scan import lines_with
 from rebank.text.secrets import hide
 from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
@@ -38,10 +39,11 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
     def rules_for(document: Document) -> StockRules | None:
         if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, context):
             known = orders if keeps_cline else orders | stock("cline")
+            is_careful = is_cline or context.was_v3  # A later run must leave what the first left.
+            known = frozenset() if is_careful and not _has_stock(document.text, known) else known
             held = held_lines(document)
             rules = StockRules(known, context.words, True, is_cline, keeps_cline, held)
-            # A later run must leave what the first one left.
-            return rules._replace(keeps_shapes=is_cline or context.was_v3)
+            return rules._replace(keeps_shapes=is_careful)
         if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
             return _live_file_rules(document, known, context)
@@ -88,6 +90,13 @@ def _is_template_line(line: str, known: frozenset[str]) -> bool:
     if line.startswith(("#", "```")) or not has_letters(line):
         return True
     return line in wording.PLACEHOLDERS or is_stock(line, known)
+
+
+def _has_stock(text: str, known: frozenset[str]) -> bool:
+    """Every prompt names its files or its subject. Elsewhere, a line like one of its is chance."""
+    return any(
+        is_stock(line, known) for _, line in lines_with(text, (".md", ".ai", "memory", "bank"))
+    )
 
 
 def _speaks_of_memory(text: str, context: Context) -> bool:

@@ -185,7 +185,7 @@ class _Stripper:
         is_telling = (
             ".ai/" in line or rules.is_on_bank or rules.words.may_have(line, "bank", "order")
         )
-        if len(parts) < 2 and not is_telling:
+        if not is_telling and (len(parts) < 2 or not rules.known):
             return line
         is_opener = is_telling and rules.paraphrases and rules.words.has(line, "bank")
         said = [
