@@ -6,7 +6,7 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from rebank.store.project import OPEN_FLAGS
@@ -29,16 +29,24 @@ def read(path: str) -> bytes | None:
 
 def create(path: str, *pieces: bytes, mode: int | None = None, sync: bool = False) -> None:
     """Write a file that does not exist yet. Without a mode it gets the usual one."""
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | OPEN_FLAGS
-    descriptor = os.open(path, flags, 0o666 if mode is None else mode & 0o777)
+    descriptor = _written(path, pieces, mode)
     try:
-        if mode is not None and sys.platform != "win32":
-            with _where_supported():
-                os.fchmod(descriptor, mode & 0o777)
-        for piece in pieces:
-            _write_all(descriptor, piece)
         if sync:
             os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def creating(path: str, data: bytes, mode: int | None) -> Iterator[None]:
+    """`create` with the sync at the end of the block, so that the disk writes files together."""
+    descriptor = _written(path, [data], mode)
+    try:
+        if sys.platform == "linux":
+            with suppress(OSError):  # Only a hint, at which Linux begins to write.
+                os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
+        yield
+        os.fsync(descriptor)
     finally:
         os.close(descriptor)
 
@@ -101,6 +109,22 @@ def _where_supported() -> Iterator[None]:
     except OSError as error:
         if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS, errno.EPERM):
             raise
+
+
+def _written(path: str, pieces: Iterable[bytes], mode: int | None) -> int:
+    """The descriptor of a new file, still open."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | OPEN_FLAGS
+    descriptor = os.open(path, flags, 0o666 if mode is None else mode & 0o777)
+    try:
+        if mode is not None and sys.platform != "win32":
+            with _where_supported():
+                os.fchmod(descriptor, mode & 0o777)
+        for piece in pieces:
+            _write_all(descriptor, piece)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor
 
 
 def _write_all(descriptor: int, data: bytes) -> None:

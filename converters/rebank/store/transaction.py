@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from rebank.errors import ConflictError, InputError, RebankError, WriteError
 from rebank.model import Note
@@ -19,6 +19,7 @@ from rebank.store.project import PRIVATE, Folder, folders_above, is_plain_path
 from rebank.store.windows import full_path
 
 _JOURNAL = f"{PRIVATE}/journal"
+_OPEN_FILES = 16
 
 
 class Transaction:
@@ -127,21 +128,41 @@ class Transaction:
         for folder, mode in sorted(self._record.made_folders.items()):
             self._path = folder
             disk.make_folder(self._full(folder), mode)
-        held = []
-        for index, change in enumerate(self._record.changes):
+        changes = list(enumerate(self._record.changes))
+        held = {n: os.path.join(self._held, str(n)) for n, c in changes if c.old is not None}
+        self._stage([(c, held[n] + ".new") for n, c in changes if n in held and c.new is not None])
+        for index, change in changes:
             self._path = change.path
-            if change.old is not None:
-                held.append((change, os.path.join(self._held, str(index))))
-                self._displace(*held[-1])
+            if index in held:
+                self._displace(change, held[index])
             elif change.new is not None:
                 # An undo's journal is dropped, so its files cannot wait for a later repair.
                 _create(self._full(change.path), change, sync=self._record.undoes is not None)
         self._path = _JOURNAL
         self._sync_folders()
-        for change, name in held:
+        for index, name in held.items():
+            change = self._record.changes[index]
             is_back = change.new is None and os.path.lexists(self._full(change.path))
             if is_back or disk.read(name) != change.old:
                 raise changed_meanwhile([change.path])
+
+    def _stage(self, replacements: list[tuple[Change, str]]) -> None:
+        """Write and sync the new versions under other names. One by one takes twice as long."""
+        for start in range(0, len(replacements), _OPEN_FILES):
+            with ExitStack() as unsynced:
+                for change, name in replacements[start : start + _OPEN_FILES]:
+                    unsynced.enter_context(self._staging(change, name))
+
+    @contextmanager
+    def _staging(self, change: Change, name: str) -> Iterator[None]:
+        self._path = change.path
+        if change.is_link:
+            _create(name, change, sync=True)
+            yield
+            return
+        with disk.creating(name, change.new or b"", change.new_mode):
+            yield
+            self._path = change.path  # Its sync comes now, and may fail.
 
     def _displace(self, change: Change, held: str) -> None:
         full = self._full(change.path)
@@ -150,7 +171,6 @@ class Transaction:
         if change.new is None:
             disk.replace(full, held)
             return
-        _create(held + ".new", change, sync=True)
         _copy_owner(full, held + ".new")
         _give_second_name(full, held)
         disk.replace(held + ".new", full)
