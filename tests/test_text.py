@@ -53,6 +53,18 @@ def test_the_shortcut_for_flat_lists_agrees_with_the_parser(lines):
     assert starts == block_starts._parsed(text)
 
 
+INDENTS = st.sampled_from(["", "", " ", "  ", "   ", "    ", "      "])
+MARKERS = st.sampled_from(["", "", "- ", "* ", "-   ", "1. ", "2. ", "10) "])
+CONTENTS = st.sampled_from(["a", "a", "**b**", "[x] c", "d |", "12 e", "", "---", "* *", "```"])
+
+
+@SEEDED
+@given(st.lists(st.tuples(INDENTS, MARKERS, CONTENTS).map("".join), max_size=6))
+def test_the_shortcut_for_lists_and_prose_agrees_with_the_parser(lines):
+    for text in ("\n".join(lines), "\n\n".join(lines)):
+        assert block_starts._of_lists_and_prose(text) in ([], block_starts._parsed(text))
+
+
 HEADINGS = {
     "focus": "🎯 1. Current Work Focus (June)|현재 작업 포커스|当前焦点|現在のフォーカス"
     "|Текущий фокус|Mevcut Odak"

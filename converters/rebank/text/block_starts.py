@@ -1,7 +1,6 @@
 """The lines at which blocks begin: by CommonMark, and where agents mean a new block without it."""
 
-from __future__ import annotations
-
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,6 +26,10 @@ _DEEPEST = 24  # Token levels. Deeper items stay in the text of their parent.
 _LONG_PARAGRAPH = 2_000, 20  # Characters and lines. A longer one is cut between its lines.
 _BROKEN_SENTENCE = regex(r"(?m)^[^\n]{48,200}[^\W\d]\n[a-zа-я]")  # An editor wrapped it.
 _FLAT_ITEM = regex(r"[-*] (?:\*\*)?(?!\d+[.)])(?:[^\W_]|\[|`(?!`))")
+_LIST_OR_PROSE = regex(
+    r"( *+)(?:([-*+]|[0-9]{1,9}[.)]) {1,4})?+"
+    r"(?![-+#>|:<\s]|[*_]+(?:\s|$)|```|~~~|[0-9]+[.)](?:\s|$)|$)"
+)
 # CommonMark would join each of these lines to the paragraph or the item above it.
 _LABEL_LINE = regex(
     r"[^\w\s*+>|#`-]{0,3} ?\*\*[^*\n]{1,120}(?:[:：] ?\*\*|\*\* ?(?:[:：]|[^\w\n]*$))"
@@ -55,10 +58,39 @@ def block_starts(text: str, lines: list[str], is_top: bool) -> list[Start]:
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if all(_FLAT_ITEM.match(lines[number]) for number in filled):  # The commonest text.
         return [Start(number, 0, BlockKind.ITEM) for number in filled]
-    is_plain = len(filled) == 1 and lines[filled[0]][0].isalpha()
-    starts = ([] if is_plain else _parsed(text)) or [Start(filled[0], 0, BlockKind.PARAGRAPH)]
+    is_one_line = len(filled) == 1 and lines[filled[0]][0].isalpha()
+    starts = [] if is_one_line else _of_lists_and_prose(text) or _parsed(text)
+    starts = starts or [Start(filled[0], 0, BlockKind.PARAGRAPH)]
     ends = [start.line for start in starts[1:]] + [len(lines)]
     return [each for pair in zip(starts, ends, strict=True) for each in _refined(*pair, lines)]
+
+
+def _of_lists_and_prose(text: str) -> list[Start]:
+    """What `_parsed` gives, ten times as fast. Nothing, if a line may begin any other block."""
+    starts: list[Start] = []
+    margins = [0]  # The columns at which the text of the open items begins.
+    above = ""  # The line before, if it is a paragraph's.
+    for number, line in enumerate(text.replace("\u00a0", " ").split("\n")):
+        if not line.strip(" \t"):
+            above = ""
+            continue
+        if line == "---" and "|" not in above:
+            starts.append(Start(number, 0, BlockKind.RULE))
+            margins, above = [0], ""
+            continue
+        if not (head := _LIST_OR_PROSE.match(line)) or "\r" in line:
+            return []
+        indent, marker = len(head[1]), head[2]
+        depth = bisect_right(margins, indent) - 1
+        if marker and (indent > margins[depth] + 3 or depth > _DEEPEST // 4):
+            return []
+        # Only a list that starts at 1 can interrupt a paragraph.
+        may_interrupt = marker and (len(marker) == 1 or int(marker[:-1]) == 1)
+        if not above or may_interrupt or (marker and depth + 1 < len(margins)):
+            starts.append(Start(number, depth, BlockKind.ITEM if marker else BlockKind.PARAGRAPH))
+            margins[depth + 1 :] = [head.end()] if marker else []
+        above = line
+    return starts
 
 
 def _parsed(text: str) -> list[Start]:
@@ -114,7 +146,7 @@ def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # The outline has settled setext headings, and link definitions would yield no token.
