@@ -15,6 +15,7 @@ from rebank.text.dates import read_opener
 from rebank.text.kinds import classify
 from rebank.text.links import relink
 from rebank.text.outline import outline
+from rebank.text.scan import prose_lines_with
 from rebank.text.slugs import slugify
 from rebank.text.words import fold, vocabulary, word_lists
 
@@ -165,3 +166,8 @@ def test_links_follow_their_text_and_their_target(link, expected):
 def test_the_text_that_rebank_writes_is_canonical_markdown():
     for text in (wording.CONTRACT, wording.POINTER, *map(wording.skeleton, wording.TITLES)):
         assert mdformat.text(text) == text
+
+
+def test_the_empty_needle_finds_every_line_of_prose():
+    lines = prose_lines_with("a\n\n```\nb\n```\nc", [""])
+    assert list(lines) == [(1, "a"), (2, ""), (6, "c")]

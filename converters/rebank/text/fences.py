@@ -31,9 +31,8 @@ def find_fences(text: str, is_file: bool = False) -> list[Fence]:
 
     A fence around a whole file is a slip, and does not count.
     """
-    if not _may_have_fence(text):
+    if not (markers := _markers(text)):
         return []
-    markers = list(_matches(_MARKER, text))
     if is_file and (wrapper := _wrapper(text, markers)):
         markers = [marker for marker in markers if marker not in wrapper]
     fences = list(_pair(text, markers, suspicious=False))
@@ -49,13 +48,36 @@ def outside_fences(
     pattern: re.Pattern[str], text: str, is_file: bool = False
 ) -> Iterator[re.Match[str]]:
     """The matches that start outside every fence."""
-    fences: list[Fence] | None = None
-    for match in _matches(pattern, text):
-        if fences is None:
-            fences = find_fences(text, is_file)
-        index = bisect_right(fences, (match.start() + 1,))
-        if not index or fences[index - 1].end <= match.start():
+    return unfenced(_matches(pattern, text), text, is_file)
+
+
+def unfenced(
+    matches: Iterable[re.Match[str]], text: str, is_file: bool = False
+) -> Iterator[re.Match[str]]:
+    """Those of some matches, given in order, that start outside every fence."""
+    edges: list[int] | None = None
+    for match in matches:
+        if edges is None:
+            edges = fence_edges(text, is_file)
+        if not edges or bisect_right(edges, match.start()) % 2 == 0:
             yield match
+
+
+def fence_edges(text: str, is_file: bool = False) -> list[int]:
+    """The offsets at which each fence starts and ends."""
+    return [edge for fence in find_fences(text, is_file) for edge in fence[:2]]
+
+
+def line_starts(text: str, needles: Iterable[str]) -> list[int]:
+    """The offsets of the lines that hold a needle. No pattern finds them as fast."""
+    starts = set()
+    for needle in needles:
+        # One character is found many times faster than two.
+        position = text.find(needle) if needle[:1] in text else -1
+        while 0 <= position < len(text):
+            starts.add(text.rfind("\n", 0, position) + 1)
+            position = text.find(needle, text.find("\n", position) + 1 or len(text))
+    return sorted(starts)
 
 
 def fence_around(text: str) -> str:
@@ -66,9 +88,9 @@ def fence_around(text: str) -> str:
 
 def repair(text: str) -> tuple[str, str]:
     """Close unclosed fences and unwrap a fenced file. Returns the text and the wrapper's lines."""
-    if not _may_have_fence(text):
+    if not (markers := _markers(text)):
         return text, ""
-    wrapper = _wrapper(text, list(_matches(_MARKER, text)))
+    wrapper = _wrapper(text, markers)
     if wrapper:
         first, end = wrapper[0], wrapper[1].start() if wrapper[1:] else len(text)
         # A blank line stands in for the marker, so line numbers hold.
@@ -82,8 +104,9 @@ def repair(text: str) -> tuple[str, str]:
     return "".join(pieces) + text[done:], "".join(marker[0] for marker in wrapper)
 
 
-def _may_have_fence(text: str) -> bool:
-    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
+def _markers(text: str) -> list[re.Match[str]]:
+    starts = line_starts(text, ("```", "~~~")) if "`" in text or "~" in text else ()
+    return [marker for start in starts if (marker := _MARKER.match(text, start))]
 
 
 def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 
 from rebank.model import Link
-from rebank.text.fences import outside_fences
+from rebank.text.fences import line_starts, outside_fences, unfenced
 from rebank.text.patterns import regex
 
 _LINK = regex(
@@ -24,7 +24,6 @@ _DEFINITION = regex(
     r"|^ {0,3}\[(\^[^\]\s]{1,200})\]: [^\n]{1,1000}$(?!\n[^\n\[]|\n+[ \t]+\S)\n?",
     re.M,
 )
-_TARGET_OPENER = regex(r"\](?:\(|: )")
 _REFERENCE = regex(r"\[([^\[\]\n]{1,200})\]")
 _REMOTE = regex(r"[a-zA-Z][a-zA-Z0-9+-]+:(?!\d)|//")
 _SUFFIX = regex(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
@@ -32,15 +31,19 @@ _SUFFIX = regex(r"(?::\d+(?:-\d+)?)?(?:[#?].*)?$")
 
 def local_links(text: str) -> Iterator[Link]:
     """The links that are neither remote nor in code."""
-    # One character is found many times faster than two.
-    has_link = "]" in text and _TARGET_OPENER.search(text)
-    if not (has_link or ("=" in text and ('src="' in text or 'href="' in text))):
+    if "]" not in text and "=" not in text:
         return
-    for match in outside_fences(_LINK, text):
+    for match in unfenced(_link_matches(text), text):
         name = match.lastgroup
         if name and name != "code" and not _REMOTE.match(written := match[name]):
             target = _SUFFIX.sub("", written, count=1)
             yield Link(unquoted(target), written[len(target) :], *match.span(name))
+
+
+def _link_matches(text: str) -> Iterator[re.Match[str]]:
+    """No link spans lines, and few lines have one."""
+    for start in line_starts(text, ("](", "]: ", '="')):
+        yield from _LINK.finditer(text, start, text.find("\n", start) + 1 or len(text))
 
 
 def unquoted(target: str) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import repeat
 
 from rebank.model import Document, Origin, Role, Section, Tier
 from rebank.text.encoding import with_newlines
-from rebank.text.fences import outside_fences
+from rebank.text.fences import unfenced
 from rebank.text.patterns import regex
 
 _STRUCTURE = regex(
@@ -18,6 +19,7 @@ _STRUCTURE = regex(
     r"|(?P<underline>={3,}|-{3,})[ \t]*$\n?|<!--)",
     re.M,
 )
+_BEFORE_STRUCTURE = regex(r"\n(?= {0,3}+(?:#|===|---|<!--))")  # The engine skips to a literal.
 _ATX = regex(r"^ {0,3}#{1,6}[ \t\u00a0\u3000]", re.M)
 _FRONT_MATTER = regex(r"---[ \t]*\n(?![Dd]ate:)[\w-]+:(?:[^\n]*\n){1,200}?---[ \t]*(?:\n|$)")
 _NOT_A_TITLE = regex(r"^(?:\s|[-*+>|<`~\[#]|\d+[.)] )|[.。!?:：;,]\s*$")
@@ -96,7 +98,9 @@ def shifted(section: Section, shift: int) -> Section:
 def _headings(text: str, is_file: bool) -> Iterator[tuple[int, int, int]]:
     skip = len(front_matter(text)) if is_file else 0
     has_atx = last_close = None  # Few texts need these, and each takes a search.
-    for match in outside_fences(_STRUCTURE, text, is_file):
+    starts = [0, *map(re.Match.end, _BEFORE_STRUCTURE.finditer(text))]
+    matches = filter(None, map(_STRUCTURE.match, repeat(text), starts))
+    for match in unfenced(matches, text, is_file):
         start = match.start()
         if start < skip:
             continue

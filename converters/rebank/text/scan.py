@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from rebank.text.fences import find_fences
+from rebank.text.fences import fence_edges, line_starts
 from rebank.text.words import Vocabulary, word_lists
 
 
@@ -28,25 +28,14 @@ def lower_in_place(text: str) -> str:
 
 def lines_with(text: str, needles: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The number and the text of each line that holds a lower-case needle, in any case."""
-    return _numbered(text, _line_starts(text, needles))
+    return _numbered(text, line_starts(lower_in_place(text), needles))
 
 
 def prose_lines_with(text: str, needles: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Like `lines_with`, outside code fences."""
-    starts = _line_starts(text, needles)
-    fences = find_fences(text, is_file=True) if starts else []
-    edges = [edge for fence in fences for edge in (fence.start, fence.end)]
+    starts = line_starts(lower_in_place(text), needles)
+    edges = fence_edges(text, is_file=True) if starts else []
     return _numbered(text, [start for start in starts if bisect_right(edges, start) % 2 == 0])
-
-
-def _line_starts(text: str, needles: Iterable[str]) -> list[int]:
-    lower, starts = lower_in_place(text) + "\n", set()
-    for needle in needles:
-        position = lower.find(needle)
-        while 0 <= position < len(text):
-            starts.add(lower.rfind("\n", 0, position) + 1)
-            position = lower.find(needle, lower.index("\n", position) + 1)
-    return sorted(starts)
 
 
 def _numbered(text: str, starts: list[int]) -> Iterator[tuple[int, str]]:
