@@ -4,9 +4,7 @@ These names are the public API, and nothing else is. Each is imported when it is
 that the command, which hooks call often, starts quickly.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # Type checkers know the name, and nothing is imported before `main` runs.
 if TYPE_CHECKING:
     from rebank.checks.findings import Finding
     from rebank.edits import with_document
@@ -180,6 +178,8 @@ _MODULES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         for module, names in _MODULES.items():
             if name in names.split():
                 return getattr(import_module(f"rebank.{module}"), name)

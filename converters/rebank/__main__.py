@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from contextlib import suppress
 
 _AROUND_EDITS = (["hook", "pre-edit"], ["hook", "post-edit"])
 
@@ -16,6 +15,8 @@ def main() -> None:
         serve(sys.argv[2])
     else:
         gc.set_threshold(50_000)  # A run makes many objects and almost no garbage.
+        from contextlib import suppress
+
         from rebank.cli import main as command
 
         try:
