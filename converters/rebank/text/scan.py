@@ -26,6 +26,11 @@ def lower_in_place(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
+def lines_holding(text: str, needles: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The number and the text of each line that holds a needle, as it is spelled."""
+    return _numbered(text, line_starts(text, needles))
+
+
 def lines_with(text: str, needles: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The number and the text of each line that holds a lower-case needle, in any case."""
     return _numbered(text, line_starts(lower_in_place(text), needles))

@@ -32,6 +32,8 @@ class NewPaths:
         self._context, self._names = context, _names(context)
         self._folder = bank.folder if bank.folder in context.moves else ""
         self._short = posixpath.basename(self._folder)
+        # Every old path holds one of these.
+        self.signs = (".md", "[[", "mem:", *((self._short, "\\_") if self._short else ()))
         # Rules that name core files which this bank lacks may mean another folder of its name.
         texts = (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS)
         self._is_alone = self._short not in context.known and (
@@ -54,9 +56,7 @@ class NewPaths:
         self._anchors |= {posixpath.basename(path): a for path, a in self._anchors.items()}
 
     def may_be_in(self, text: str) -> bool:
-        if ".md" in text or "[[" in text or "mem:" in text:
-            return True
-        return bool(self._short) and (self._short in text or "\\_" in text)
+        return any(map(text.__contains__, self.signs))
 
     def is_spoken_of(self, text: str) -> bool:
         """Whether a text is about this bank, so that `progress.md` in it means the bank's."""

@@ -20,6 +20,7 @@ from rebank.passes.instructions.new_paths import NEW_PATH, NewPaths
 from rebank.passes.instructions.prompt_shapes import block_end, letters
 from rebank.text.encoding import split_lines
 from rebank.text.patterns import regex
+from rebank.text.scan import lines_holding
 from rebank.text.sentences import without_marker
 
 # A title or a report names a file as it was called then.
@@ -79,19 +80,18 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
             return [document]
         if not is_live and document.path in stripped:
             return _as_rule_file(document, paths)
-        kept, removed = [], []
         lines = split_lines(text)
-        figures = _in_figures(lines, paths)
+        new = _in_figures(lines, paths)
         names = is_live or names_a_bank(text)
-        for number, line in enumerate(lines):
+        for number, line in lines_holding(text, paths.signs):
             is_ours = line.startswith(wording.MOVED_OUT) or "](docs/" in line
-            if number in figures or is_ours or not paths.may_be_in(line):
-                new = figures.get(number, line)
-            else:
-                new = paths.in_line(line, names=names and not _OF_ITS_DAY.match(line))
-            kept.append(new)
-            removed += [line.rstrip("\n") + "\n"] if new != line else []
-        edited = rewritten(document, "".join(kept), "".join(removed)) if removed else [document]
+            if number - 1 not in new and not is_ours:
+                is_named = names and not _OF_ITS_DAY.match(line)
+                new[number - 1] = paths.in_line(lines[number - 1], names=is_named)
+        removed = "".join(lines[n].rstrip("\n") + "\n" for n in sorted(new) if new[n] != lines[n])
+        if not removed:
+            return [document]
+        edited = rewritten(document, "".join(new.get(n, x) for n, x in enumerate(lines)), removed)
         fits = not is_live or v3.fits(edited[0], context.config)
         return edited if fits or not v3.fits(document, context.config) else [document]
 

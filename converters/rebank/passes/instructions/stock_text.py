@@ -148,9 +148,10 @@ class _Stripper:
         numbers = [
             n
             for n in range(first, len(lines))
-            if rules.prompt or n < _EDGE or n > len(lines) - _EDGE or may_hold_order(lines[n])
+            if lines[n] != "\n"
+            and (rules.prompt or n < _EDGE or n > len(lines) - _EDGE or may_hold_order(lines[n]))
         ]
-        stock = {n for n in numbers if is_stock(lines[n], rules.known)}
+        stock = {n for n in numbers if is_stock(lines[n], rules.known)} if rules.known else set()
         wrapped = list(wrapped_runs(lines, first)) if rules.prompt else []
         stock.update(n for run, whole in wrapped if is_stock(whole, rules.known) for n in run)
         edits = dict.fromkeys(_distinct_runs(lines, stock), "")
@@ -179,13 +180,15 @@ class _Stripper:
         """A line without its stock sentences."""
         if not line.strip():
             return line
-        marker = MARKER.match(line)
-        start = marker.end() if marker else 0
-        parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
         is_telling = (
             ".ai/" in line or rules.is_on_bank or rules.words.may_have(line, "bank", "order")
         )
-        if not is_telling and (len(parts) < 2 or not rules.known):
+        if not is_telling and not rules.known:
+            return line
+        marker = MARKER.match(line)
+        start = marker.end() if marker else 0
+        parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
+        if not is_telling and len(parts) < 2:
             return line
         is_opener = is_telling and rules.paraphrases and rules.words.has(line, "bank")
         said = [
