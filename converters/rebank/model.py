@@ -263,6 +263,12 @@ class Section(_Value):
 Node = Section | Block
 
 
+def with_children(section: Section, children: tuple[Section, ...]) -> Section:
+    """As `replace`, in half the time: whole trees are taken apart and put together with it."""
+    own = section.level, section.line, section.path, section._cut
+    return Section(section.heading, section.text, children, *own)
+
+
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Document(_Value):
     """One file of a bank."""

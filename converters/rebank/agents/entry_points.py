@@ -132,6 +132,8 @@ def codex_budget(read: Callable[[str], str | None]) -> Cap:
 
 def _gemini_names(project: _Project) -> list[str]:
     """The settings allow comments, so they are searched and not parsed."""
-    settings = project.read(".gemini/settings.json") or ""
-    found = re.search(r'"(?:contextF|f)ileName"\s*:\s*(\[[^\]]{0,2000}\]|"[^"]{1,200}")', settings)
+    settings = project.read(".gemini/settings.json")
+    found = settings and re.search(
+        r'"(?:contextF|f)ileName"\s*:\s*(\[[^\]]{0,2000}\]|"[^"]{1,200}")', settings
+    )
     return re.findall(r'"([^"]+)"', found[1]) if found else ["GEMINI.md"]

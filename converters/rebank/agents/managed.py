@@ -28,7 +28,8 @@ def managed_blocks(lines: list[str]) -> Iterator[range]:
 
 def generated_from(text: str, paths: Collection[str]) -> list[str] | None:
     """The sources of a generated file, as far as they are known. None if it is not generated."""
-    if _GENERATED.search(text[:_TOP]) and (named := _SOURCE.findall(text)):
+    says_so = "generated" in text[:_TOP].lower() and _GENERATED.search(text[:_TOP])
+    if says_so and (named := _SOURCE.findall(text)):
         return list(dict.fromkeys(named))
     folders = [folder for folder in _GENERATORS if any(p.startswith(folder) for p in paths)]
-    return folders if folders or _GENERATED.search(text[:_TOP]) else None
+    return folders if folders or says_so else None

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from rebank.context import Context
 from rebank.judge.choices import STAY_MARK, chosen_place
-from rebank.model import Block, BlockKind, Node, Place, Placement, Section, Stamp
+from rebank.model import Block, BlockKind, Node, Place, Placement, Section, Stamp, with_children
 from rebank.readers.log_entry import (
     Entry,
     announces_decision,
@@ -74,7 +72,7 @@ class SectionLifter:
         if is_changed and section.level > 1 and is_empty:
             self.leftover.append(section.heading + rest.text)
             return None
-        return replace(rest, children=children) if section.children else rest
+        return with_children(rest, children) if section.children else rest
 
     def _takes(self, node: Node, above: Above) -> bool:
         """Place all of a record's blocks, unless a reviewer gave one of them another place."""
@@ -100,7 +98,7 @@ class SectionLifter:
         return next((r.kind in OPEN_KINDS for r in readings if r.is_sure), False)
 
     def _heads_decisions(self, title: str) -> bool:
-        if len(title) > 80:
+        if len(title) > 80 or not self._words.has(title, "decisions"):
             return False
         keys = {hit.key for hit in self._words.hits(title, "decisions", "not_decisions")}
         return keys == {"decisions"} and self._words.share(title, "decisions") >= 0.2

@@ -179,7 +179,11 @@ def _is_footer(placement: Placement) -> bool:
 
 
 def _untitled(placements: Iterable[Placement], title: Section | None) -> list[Placement]:
-    return [replace(p, above=tuple(n for n in p.above if n is not title)) for p in placements]
+    def untitled(old: Placement) -> Placement:
+        above = tuple([node for node in old.above if node is not title])
+        return Placement(old.node, above, old.place, old.reason, old.confidence, old.kind)
+
+    return list(map(untitled, placements))
 
 
 def _moved(

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rebank.model import Block, Node, Placement, Section
+from rebank.model import Block, Node, Placement, Section, with_children
 from rebank.text.outline import outline, shifted
 from rebank.text.render import pieces
 
@@ -104,7 +104,7 @@ def _own_text(node: Node) -> str:
 
 
 def _flat(root: Section) -> list[Section]:
-    return [replace(s, children=()) if s.children else s for s in root.walk()]
+    return [with_children(s, ()) if s.children else s for s in root.walk()]
 
 
 def _nested(flat: Iterable[Section]) -> Section:
@@ -113,7 +113,7 @@ def _nested(flat: Iterable[Section]) -> Section:
 
     def close() -> Section:
         section, children = stack.pop()
-        return replace(section, children=tuple(children)) if children else section
+        return with_children(section, tuple(children)) if children else section
 
     for section in flat:
         if not section.heading:

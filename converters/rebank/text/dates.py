@@ -13,6 +13,7 @@ from rebank.text.words import fold, vocabulary, word_lists
 _YEAR = r"(?:19|20)\d\d"
 _START = r"(?<![A-Za-z0-9./_])"
 _END = r"(?![0-9]|[./][0-9A-Za-z])"
+_DIGIT = regex(r"\d")
 _YEAR_LAST = regex(rf"{_START}(\d\d?)([-/.])(\d\d?)\2({_YEAR}){_END}")
 _LAST_YEAR = regex(r"20\d\d(?<=[-/.]20\d\d)")
 _YEAR_FIRST = regex(
@@ -119,7 +120,8 @@ def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
             half = "P" if _AFTERNOON.search(time[0]) else time[2]
             hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)
             stamp = stamp._replace(end=time.end(), time=f"{hours:02}:{rest}", is_plain=False)
-        if until := _RANGE.match(text, stamp.end):
+        may_go_on = any(map(str.isdecimal, text[stamp.end : stamp.end + 5]))
+        if may_go_on and (until := _RANGE.match(text, stamp.end)):
             stamp = stamp._replace(end=until.end(), is_plain=False, is_range=True)
         yield stamp
 
@@ -144,6 +146,8 @@ def _is_set_apart(stamp: Stamp, left: str, right: str, leads: bool, is_bracketed
 
 
 def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
+    if "YYYY" not in text and "[Date]" not in text and not _DIGIT.search(text):
+        return
     found = False
     for match in _YEAR_FIRST.finditer(text):
         found = True
@@ -165,7 +169,7 @@ def _candidates(text: str, order: str | None) -> Iterator[Stamp]:
 
 
 def _may_name_a_month(text: str) -> bool:
-    if not re.search(r"\d", text):
+    if not _DIGIT.search(text):
         return False
     has_name = not _months().keys().isdisjoint(fold(text).split())
     return has_name or bool(re.search(rf"{_YEAR}-\d|[月월]|tháng", text))

@@ -135,6 +135,8 @@ def item_state(line: str, words: Vocabulary) -> State:
         return State.DONE
     segments = _segments(text)
     edges = segments if text.startswith("|") else segments[:1] + segments[1:][-1:]
+    if not any(len(edge) < 80 and words.has(edge, *_STATE_LISTS, "lacking") for edge in edges):
+        edges = []  # As in most items, none is a status.
     ends = text.lstrip("*_ ")[:1] + text.rstrip("*_.\ufe0f ")[-1:]
     marks = text if text.startswith("|") else ends + split_label(text)[1][:1]
     if OPEN_MARK.search(marks) or any(words.is_only(edge, "open") for edge in edges):

@@ -58,8 +58,8 @@ def _lowered(text: str) -> str:
 @lru_cache(maxsize=512)
 def _prepared(text: str) -> tuple[str, set[str]]:
     """A text folded and between spaces, and the starts of the phrases that it may hold."""
-    folded = fold(text)
-    starts = {word[:_STEM] for word in folded.split()}
+    words = ascii_words(text.lower()) if text.isascii() else fold(text).split()
+    folded, starts = " ".join(words), {word[:_STEM] for word in words}
     return f" {folded} ", starts if folded.isascii() else starts.union(folded)
 
 
@@ -71,7 +71,7 @@ class Vocabulary:
         self._needles = cache(self._all_needles)
         self._list = cache(self._list_needles)
         self._parts = cache(self._all_parts)
-        self._share = lru_cache(maxsize=1024)(self.share)
+        self._is_mostly = lru_cache(maxsize=512)(self._mostly_has)
 
     def may_have(self, text: str, *keys: str) -> bool:
         """A quick test for a text of any length: if it fails, no line of it `has` a phrase."""
@@ -102,6 +102,8 @@ class Vocabulary:
 
     def has(self, text: str, *keys: str) -> bool:
         """Whether the text holds a phrase of any of these lists."""
+        if not text:
+            return False
         padded, starts = _prepared(text[:_LONGEST_TEXT])
         needles = self._needles(keys, padded.isascii())
         for start in needles.keys() & starts:
@@ -121,7 +123,10 @@ class Vocabulary:
 
     def is_only(self, text: str, *keys: str) -> bool:
         """Whether the text says nothing but phrases of these lists."""
-        return len(text) < 80 and self.has(text, *keys) and self._share(text, *keys) > 0.85
+        return 0 < len(text) < 80 and self._is_mostly(text, keys)
+
+    def _mostly_has(self, text: str, keys: tuple[str, ...]) -> bool:
+        return self.has(text, *keys) and self.share(text, *keys) > 0.85
 
     def _phrases(self, key: str, is_ascii: bool) -> Iterator[str]:
         phrases = filter(None, self._lists.get(key, ()))
@@ -146,9 +151,9 @@ class Vocabulary:
         needles = []
         for phrase in self._phrases(key, is_ascii):
             needle = phrase.rstrip("*")
-            if needle == phrase and not is_unspaced(phrase[-1]):
+            if needle == phrase and (is_ascii or not is_unspaced(phrase[-1])):
                 needle += " "
-            if is_unspaced(phrase[0]):
+            if not is_ascii and is_unspaced(phrase[0]):
                 needles.append((phrase[0], (needle, key)))
             else:
                 needles.append((needle[:_STEM].partition(" ")[0], (" " + needle, key)))
@@ -185,7 +190,7 @@ def vocabulary(extra: Extra = ()) -> Vocabulary:
 
 @cache
 def _vocabulary(extra: Extra) -> Vocabulary:
-    lists = {key: list(phrases) for key, phrases in word_lists().items() if key != "months"}
+    lists = dict(word_lists())
     for key, phrases in extra:
-        lists.setdefault(key, []).extend(fold(phrase) for phrase in phrases)
+        lists[key] = [*lists.get(key, ()), *map(fold, phrases)]
     return Vocabulary(lists)
