@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TypeVar
 
@@ -52,34 +51,37 @@ class Replaced(IntEnum):
     SURELY = 2
 
 
-@dataclass(eq=False, repr=False, slots=True)
 class Unit:
-    """A node, and what was read from it and from its surroundings."""
+    """A node, and what was read from it and from its surroundings. It begins like its parent."""
 
-    node: Node
-    above: tuple[Node, ...] = ()
-    parent: Unit | None = None
-    children: list[Unit] = field(default_factory=list)
-    title: str = ""  # Its heading or label, without the date.
-    reading: Reading = _UNREAD  # What that title says.
-    kind: Kind = Kind.UNKNOWN
-    reason: str = ""  # For its kind.
-    state: State = State.SILENT
-    stamp: Stamp | None = None  # Its own date.
-    moment: str = ""  # Its own date or that of the entry that it is in, as a key that sorts.
-    written: int = 0  # When git says that it was last written.
-    is_title: bool = False
-    is_pinned: bool = False
-    is_noise: bool = False  # A separator, a link definition, or a line that rebank wrote.
-    is_stray: bool = False  # Open work in a section that is about something else.
-    is_uncut: bool = False
-    replaced: Replaced = Replaced.NO
-    is_heading: bool = field(init=False)
-    section: Unit = field(init=False)  # The nearest heading, or the file.
-
-    def __post_init__(self) -> None:
-        self.is_heading = isinstance(self.node, Section)
-        self.section = self if self.is_heading or not self.parent else self.parent.section
+    def __init__(self, node: Node, parent: Unit | None = None) -> None:
+        self.node, self.parent = node, parent
+        self.above: tuple[Node, ...] = (*parent.above, parent.node) if parent else ()
+        self.children: list[Unit] = []
+        self.title = ""  # Its heading or label, without the date.
+        self.reading = _UNREAD  # What that title says.
+        self.kind: Kind = parent.kind if parent else Kind.UNKNOWN
+        self.reason: str = parent.reason if parent else ""  # For its kind.
+        self.state = State.SILENT
+        self.stamp: Stamp | None = None  # Its own date.
+        # Its own date or that of the entry that it is in, as a key that sorts.
+        self.moment: str = parent.moment if parent else ""
+        self.written = 0  # When git says that it was last written.
+        self.is_title = False
+        self.is_pinned: bool = parent.is_pinned if parent else False
+        self.is_noise = False  # A separator, a link definition, or a line that rebank wrote.
+        # Open work in a section that is about something else.
+        self.is_stray: bool = parent.is_stray if parent else False
+        self.is_uncut = False
+        self.replaced = Replaced.NO
+        self.is_heading = isinstance(node, Section)
+        # The nearest heading, or the file; and the outermost below the title, or the file.
+        self.section: Unit = parent.section if parent and not self.is_heading else self
+        is_main = self.is_heading and (not parent or not parent.parent or parent.is_title)
+        self.main_section: Unit = parent.main_section if parent and not is_main else self
+        self.stretch = self.main_section  # The heading or block that gave it its kind.
+        if parent:
+            parent.children.append(self)
 
     @property
     def is_frame(self) -> bool:
@@ -91,20 +93,6 @@ class Unit:
     @property
     def starts_kind(self) -> bool:
         return self.parent is not None and self.kind is not self.parent.kind
-
-    @property
-    def main_section(self) -> Unit:
-        """The outermost heading below the title, or the file."""
-        above = self.section.parent
-        return above.main_section if above and above.parent and not above.is_title else self.section
-
-    @property
-    def stretch(self) -> Unit:
-        """The heading or block that gave it its kind."""
-        for unit in self.path():
-            if unit.starts_kind:
-                return unit
-        return self.main_section
 
     def walk(self) -> Iterator[Unit]:
         stack = [self]
@@ -123,7 +111,13 @@ class Unit:
 
 def read_units(document: Document, context: Context) -> Unit:
     """The root of a document's units. A section includes its children, and one can reverse it."""
-    return _Reader(document, context).root
+    root = _Reader(document, context).root
+    for unit in root.walk():
+        if unit.starts_kind:
+            unit.stretch = unit
+        elif unit.parent and unit.parent.stretch.starts_kind:
+            unit.stretch = unit.parent.stretch
+    return root
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
@@ -172,20 +166,13 @@ class _Reader:
         is_ticked_off = self._is_roadmap and not _UNTICKED_LINE.search(text)
         return (is_far or is_ticked_off) and not _may_hold_more(text)
 
-    def _add(self, parent: Unit, node: Node) -> Unit:
-        unit = Unit(node, (*parent.above, parent.node), parent, kind=parent.kind)
-        unit.reason, unit.moment, unit.is_pinned = parent.reason, parent.moment, parent.is_pinned
-        unit.is_stray = parent.is_stray
-        parent.children.append(unit)
-        return unit
-
     def _fill(self, unit: Unit, section: Section) -> None:
         if self._leaves_whole(unit, section):
             unit.is_uncut = bool(section.text.strip())
         else:
             self._add_own_blocks(unit, section)
         for index, child in enumerate(section.children):
-            inner = self._add(unit, child)
+            inner = Unit(child, unit)
             if mark := self._mark:
                 inner.is_pinned, mark.above, self._mark = True, inner.above, None
             inner.is_title = unit is self.root and _is_title(child, index, section, self._words)
@@ -199,7 +186,7 @@ class _Reader:
         last = blocks[-1] if blocks and _is_mark(blocks[-1]) else None
         is_for_next = last is not None and not last.text.endswith("\n\n")
         marked = (each for block in blocks for each in block.walk() if _is_mark(each))
-        if "rebank:" in section.heading + section.text and section.heading:
+        if section.heading and ("rebank:" in section.heading or "rebank:" in section.text):
             is_marked = any(each is not last or not is_for_next for each in marked)
             opens_marked = bool(blocks) and bool(KEEP.search(blocks[0].marks))
             unit.is_pinned |= is_marked or opens_marked or bool(KEEP.search(section.heading))
@@ -208,7 +195,7 @@ class _Reader:
             self._mark = unit.children[-1]
 
     def _add_blocks(self, parent: Unit, blocks: tuple[Block, ...]) -> None:
-        units = [self._add(parent, block) for block in blocks]
+        units = [Unit(block, parent) for block in blocks]
         for unit, block in zip(units, blocks, strict=True):
             self._read_block(unit, block)
         has_open_sibling = any(unit.state is State.OPEN for unit in units)
