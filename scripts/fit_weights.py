@@ -12,7 +12,7 @@ import argparse
 import csv
 import json
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from unittest import mock
@@ -52,7 +52,7 @@ class Sample:
 
     def with_ages(self, context, with_git):
         times = [time for count, time in self.labels.get("written", ()) for _ in range(count)]
-        return replace(context, written={self.path: dict(enumerate(times, 1))} if with_git else {})
+        return context._replace(written={self.path: dict(enumerate(times, 1))} if with_git else {})
 
     def _rows(self, with_git):
         """Each block's signals, class and weight. Few current lines each count for more."""

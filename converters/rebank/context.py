@@ -1,11 +1,8 @@
 """The facts of one run, which the stages between the snapshot and the plan are given."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from rebank.config import Config
@@ -22,8 +19,7 @@ class Choices(NamedTuple):
     leaving: Collection[Key] = ()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Context:
+class Context(NamedTuple):
     """The settings, the day, the project's paths, and what a reviewer chose."""
 
     config: Config
@@ -31,26 +27,26 @@ class Context:
     date_order: str | None = None
     known: Collection[str] = ()  # Every path of the project before and after, folders too.
     untouchable: Collection[str] = ()  # Files that exist and were not read.
-    moves: Mapping[str, str] = field(default_factory=dict)  # Folders' new paths end in a slash.
+    moves: Mapping[str, str] = MappingProxyType({})  # Folders' new paths end in a slash.
     was_v3: bool = False
     repeats: Collection[str] = ()  # Sources whose text the bank may hold already.
     # By such a source: its versions before the migration that deleted it, newest first.
-    bases: Mapping[str, list[str]] = field(default_factory=dict)
+    bases: Mapping[str, list[str]] = MappingProxyType({})
     keeps_cline: bool = False  # A Cline-family bank stays in the project, and so do its orders.
     edits_rules: bool = True  # If not, what is stale in a rule file is only reported.
     overlong: Collection[str] = ()  # The live files that were over their caps as they were read.
     # By source file and line: the Unix time at which git says that the line was last written.
-    written: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
-    choices: Mapping[Key, Place] = field(default_factory=dict)
+    written: Mapping[str, Mapping[int, int]] = MappingProxyType({})
+    choices: Mapping[Key, Place] = MappingProxyType({})
     leaving: Collection[Key] = ()  # These do not come back into room that a reviewer frees.
     itemised: bool = False  # A reviewer will see the placements, so each block needs its own.
 
-    @cached_property
+    @property
     def words(self) -> Vocabulary:
         return self.config.words
 
-    def reviewed(self, choices: Choices | None) -> Context:
+    def reviewed(self, choices: Choices | None) -> "Context":
         """The context of a run with a reviewer, who may not have chosen yet, or without one."""
         if choices is None:
             return self
-        return replace(self, choices=choices.places, leaving=choices.leaving, itemised=True)
+        return self._replace(choices=choices.places, leaving=choices.leaving, itemised=True)

@@ -4,12 +4,11 @@ Paths are relative to the project and use forward slashes. Text uses `\\n` line 
 start at 1.
 """
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 
@@ -117,7 +116,7 @@ class Stamp(NamedTuple):
         date = self.date if self.precision != "no year" else None
         return f"{date.isoformat()} {self.time}".rstrip() if date else ""
 
-    def settled(self, order: str | None) -> Stamp:
+    def settled(self, order: str | None) -> "Stamp":
         """The stamp once a bank's order, "dmy" or "mdy", is known."""
         if not (order and (date := self.day_first)):
             return self
@@ -161,7 +160,7 @@ class Block(_Value):
     kind: BlockKind
     text: str
     line: int = 1
-    children: tuple[Block, ...] = ()
+    children: tuple["Block", ...] = ()
     path: str = ""
     marks: str = ""  # The comments directly above it. They open `text`, and move with it.
     marker: str = ""  # "-", "1." and the like.
@@ -191,7 +190,7 @@ class Block(_Value):
         is_bare = self.kind is BlockKind.LABEL and not self.value and self.text.count("\n") < 4
         return bool(self.children) and (is_bare or self.kind is BlockKind.TABLE)
 
-    def walk(self) -> Iterator[Block]:
+    def walk(self) -> Iterator["Block"]:
         """This block and all below it, in the order of the file."""
         stack = [self]
         while stack:
@@ -205,7 +204,7 @@ class Section(_Value):
 
     heading: str = ""
     text: str = ""
-    children: tuple[Section, ...] = ()
+    children: tuple["Section", ...] = ()
     level: int = 0
     line: int = 1
     path: str = field(default="", compare=False)  # The file that it was read from.
@@ -213,9 +212,7 @@ class Section(_Value):
 
     @property
     def title(self) -> str:
-        first = self.heading.partition("\n")[0].strip().lstrip("#")
-        bare = first.rstrip("#")
-        return " ".join((bare if bare[-1:].isspace() else first).split())
+        return _title(self.heading)
 
     @property
     def text_line(self) -> int:
@@ -240,13 +237,13 @@ class Section(_Value):
         object.__setattr__(self, "_cut", (self.text, blocks))
         return blocks
 
-    def with_blocks(self, blocks: Iterable[Block]) -> Section:
+    def with_blocks(self, blocks: Iterable[Block]) -> "Section":
         """The section with other blocks. Each keeps the place at which it was read."""
         blocks = tuple(blocks)
         text = "".join([block.source for block in blocks])
         return replace(self, text=text, _cut=(text, blocks))
 
-    def walk(self) -> Iterator[Section]:
+    def walk(self) -> Iterator["Section"]:
         """This section and all below it, in the order of the file."""
         stack = [self]
         while stack:
@@ -258,6 +255,13 @@ class Section(_Value):
         for child in self.children:
             child._pieces(pieces)
         return pieces
+
+
+@lru_cache(maxsize=64)  # A heading is asked for its title many times in a row.
+def _title(heading: str) -> str:
+    first = heading.partition("\n")[0].strip().lstrip("#")
+    bare = first.rstrip("#")
+    return " ".join((bare if bare[-1:].isspace() else first).split())
 
 
 Node = Section | Block

@@ -1,7 +1,5 @@
 """The agents that a project is set up for, and the files that each opens by itself."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress

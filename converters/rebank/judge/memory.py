@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 
 from rebank.context import Context
 from rebank.judge.budget import PINNED, Claim, as_reviewed
@@ -33,7 +32,7 @@ _LOOSE_ENTRIES = 20  # So many entries that stand under no heading leave togethe
 
 def assess_memory(document: Document, context: Context, orders: Collection[str]) -> list[Claim]:
     """A claim for each block. `orders` are the link targets that hold standing orders."""
-    root = read_units(document, replace(context, itemised=True))
+    root = read_units(document, context._replace(itemised=True))
     finished = {unit for entry in _Finished(context).entries(root) for unit in entry.walk()}
     ends = [unit for unit in root.walk() if not unit.is_frame and not unit.is_title]
     loose = [u for u in root.walk() if _is_entry(u) and not any(a.is_heading for a in u.path())]

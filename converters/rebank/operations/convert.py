@@ -106,10 +106,10 @@ def _at_v3_paths(
         bank = replace(bank, documents=tuple(_in_v3_role(d, record) for d in bank.documents))
     context = loading.make_context(project, loaded, date, date_order)
     elsewhere = {path for path in context.known if not path.startswith(v3.STORY)}
-    context = replace(context, known=elsewhere | set(loaded.snapshot.files), untouchable=())
+    context = context._replace(known=elsewhere | set(loaded.snapshot.files), untouchable=())
     incoming = () if bank.folder == v3.FOLDER else loaded.snapshot.files
     bank, context = stages.unpacked(
-        project, bank, replace(context, was_v3=record.is_target), incoming
+        project, bank, context._replace(was_v3=record.is_target), incoming
     )
     if record.is_workspace:
         from rebank.passes.openclaw.decisions import lift_marked

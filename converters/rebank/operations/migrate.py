@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime
 import os
-from dataclasses import replace
 
 from rebank.context import Choices
 from rebank.edits import with_notes
@@ -45,7 +44,7 @@ def plan_migration(
     read, facts = stages.unpacked(opened, with_notes(loaded.bank, notes), facts, incoming)
     facts = stages.with_ages(opened, read, loaded.snapshot, facts) if compact else facts
     facts = stages.with_repeats(opened, loaded.snapshot, facts)
-    facts = replace(facts, keeps_cline=keeps_cline, edits_rules=edit_rules)
+    facts = facts._replace(keeps_cline=keeps_cline, edits_rules=edit_rules)
 
     def planned(choices: Choices | None) -> Plan:
         context = facts.reviewed(choices)

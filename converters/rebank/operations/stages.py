@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from rebank.context import Context
 from rebank.formats import v3
@@ -34,7 +33,7 @@ def unpacked(
     bank = reserve_names(with_decisions_lifted(project, bank, context, records), context)
     moves = destinations(bank, source)
     paths = [*(path.rstrip("/") for path in moves.values()), *(d.path for d in bank.documents)]
-    return bank, replace(context, moves=moves, known={*context.known, *with_folders(paths)})
+    return bank, context._replace(moves=moves, known={*context.known, *with_folders(paths)})
 
 
 def with_ages(project: Project, bank: Bank, snapshot: Snapshot, context: Context) -> Context:
@@ -46,7 +45,7 @@ def with_ages(project: Project, bank: Bank, snapshot: Snapshot, context: Context
         for path in active
         if project.root
     }
-    return replace(context, overlong={document.path for document in documents}, written=times)
+    return context._replace(overlong={document.path for document in documents}, written=times)
 
 
 def with_repeats(project: Project, snapshot: Snapshot, context: Context) -> Context:
@@ -58,7 +57,7 @@ def with_repeats(project: Project, snapshot: Snapshot, context: Context) -> Cont
         for path in repeats
         if project.root and (versions := git.versions_before_deletion(project.root, path))
     }
-    return replace(context, repeats=repeats, bases=bases)
+    return context._replace(repeats=repeats, bases=bases)
 
 
 def at_v3_paths(project: Project, bank: Bank, context: Context) -> Bank:

@@ -97,7 +97,7 @@ def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> B
     is_roadmap = document.role is Role.ROADMAP
     if is_roadmap:  # To the judge, "active" is the file before it.
         stays = {key: Place.ACTIVE for key, to in context.choices.items() if to is Place.ROADMAP}
-        context = replace(context, choices={**context.choices, **stays}, leaving=())
+        context = context._replace(choices={**context.choices, **stays}, leaving=())
     spelled = {d.path.lower(): d.path for d in bank.documents if d.role is Role.REFERENCE}
     known = [spelled[other] for other in (v3.BACKLOG, v3.NOTES) if other in spelled]
 
@@ -193,7 +193,7 @@ def _moved(
     relinked = partial(relink, old=source.path, new=path, known=context.known)
     if path == v3.STORY:
         made = Bank(bank.format, decisions=tuple(decisions_of(going, available, context)))
-        moved = replace(context, moves={})  # Their links hold from the live file already.
+        moved = context._replace(moves={})  # Their links hold from the live file already.
         return with_decisions(bank, relink_decisions(made, moved, source.path).decisions)
     if path.lower() not in _RECEIVERS:
         text = render(going)

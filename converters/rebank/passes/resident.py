@@ -76,7 +76,7 @@ def compact_memory(bank: Bank, context: Context, resident: Resident) -> Bank:
     bank = with_placements(bank, placed)
     if not cap.fits(text, newline):  # What has left may change how the rest reads.
         return replace(
-            compact_memory(bank, replace(context, choices={}, leaving=()), resident),
+            compact_memory(bank, context._replace(choices={}, leaving=()), resident),
             judged=bank.judged,
         )
     return bank

@@ -1,7 +1,5 @@
 """The fences and charts of a rule file. None reads with a line missing, so each moves whole."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, takewhile
 from typing import NamedTuple

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from rebank.context import Context
 from rebank.edits import with_document, with_notes
@@ -34,7 +33,7 @@ def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
         title = new.removeprefix(v3.DOCS).removesuffix(".md").replace("_", " ").capitalize()
         bank = with_document(bank, make_document(new, Role.REFERENCE, f"# {title}\n"))
         bank = with_notes(bank, [Note("made-empty", _MADE, new)])
-    return bank, replace(context, moves={**context.moves, **made})
+    return bank, context._replace(moves={**context.moves, **made})
 
 
 def _is_written_blindly(lines: list[str], words: Vocabulary) -> bool:

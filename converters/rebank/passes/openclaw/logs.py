@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rebank.context import Context
 from rebank.edits import appended, with_document, with_notes, with_placements
@@ -42,7 +41,7 @@ def _fits(log: Document, context: Context) -> bool:
 
 def _cut(bank: Bank, log: Document, context: Context) -> Bank:
     path, (text, wrapper) = log.path, repair(log.text)
-    root = read_units(with_text(log, text), replace(context, itemised=True))
+    root = read_units(with_text(log, text), context._replace(itemised=True))
     details = list(_details(root, context, is_to_do=False))
     if details:
         wanted = openclaw.log_details(context.config.log_archive, path)

@@ -39,8 +39,8 @@ def restore(bank: Bank, context: Context, names: Collection[str]) -> Bank:
                 f"{record.file or item.archive_file}; add it again with `rebank remember`."
             )
         bank, path = (_restore_topic if is_topic else _restore_text)(bank, context, item)
-        context = replace(
-            context, known={*context.known, *(document.path for document in bank.documents)}
+        context = context._replace(
+            known={*context.known, *(document.path for document in bank.documents)}
         )
         item = next(item for item in archived(bank) if item.record == record)
         archive_file = _document(bank, item.archive_file)
