@@ -16,7 +16,7 @@ V1_PHRASES = (
 _LONGEST_LINE = 4_000
 _CLAUSE_END = regex(r"(?<=[.!?;])\s+|(?<=[。；])")
 _ITEM = regex(r"[\s>]*(?:[-*+]|\d+[.)]) ")
-_QUOTES = str.maketrans(dict.fromkeys("`*\"'()[]<>,:;|@（）「」，：、", " "))
+_QUOTES = "`*\"'()[]<>,:;|@（）「」，：、"
 _LISTS = ("read_verb", "follow_verb", "conditional", "not_now", "at_start")
 _GUIDES = ("AGENTS.md", "CLAUDE.md", "-instructions.md", ".ai/rules.md")
 _LONGEST_LIST = 30  # Lines between an item and the sentence that introduces it.
@@ -87,7 +87,9 @@ def _statements(line: str) -> list[tuple[list[str], list[str]]]:
 def _names(clause: str) -> list[str]:
     if ".md" not in clause:
         return []
-    words = clause.translate(_QUOTES).split()
+    for quote in _QUOTES:  # `translate` takes longer.
+        clause = clause.replace(quote, " ")
+    words = clause.split()
     return [word[: word.rindex(".md") + 3] for word in words if ".md" in word[1:]]
 
 

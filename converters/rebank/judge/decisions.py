@@ -48,7 +48,7 @@ class SectionLifter:
         self, section: Section, above: Above, is_inside: bool, stamp: Stamp | None
     ) -> Section | None:
         title = section.title
-        if KEEP.search(section.heading + section.text):
+        if "<" in (own := section.heading + section.text) and KEEP.search(own):
             return section
         is_announced = section.level > 1 and announces_decision(
             title.replace("**", ""), self._words

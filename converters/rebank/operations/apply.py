@@ -10,7 +10,6 @@ from rebank.errors import InputError, WriteError
 from rebank.formats import cline
 from rebank.model import Note, Plan
 from rebank.store import git, journal, recovery
-from rebank.store.agent_lock import agent_locks
 from rebank.store.commit import commit, mode_of, reversal
 from rebank.store.lock import locked
 from rebank.store.project import Folder
@@ -106,6 +105,8 @@ def unfinished(project: str | os.PathLike[str]) -> list[Note]:
 
 def undo(project: str | os.PathLike[str]) -> Undoing:
     """Put back the files of the last run, byte for byte. Each call goes one run further back."""
+    from rebank.store.agent_lock import agent_locks
+
     root = Folder(project).root
     with writing(root) as notes:
         if ends_an_undo(notes):

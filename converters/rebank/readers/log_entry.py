@@ -223,7 +223,8 @@ def _first_sentence(body: str, context: Context) -> str:
 def _without_ending(body: str, words: Vocabulary) -> tuple[str, str]:
     """An entry without the separators and footers after it."""
     end = len(body.rstrip())
-    if sign_off := _SIGN_OFF.search(body, max(0, end - 400), end):
+    is_emphasised = body.endswith(("*", "_"), 0, end)
+    if is_emphasised and (sign_off := _SIGN_OFF.search(body, max(0, end - 400), end)):
         end = len(body[: sign_off.start()].rstrip())
     while end:
         start = body.rfind("\n", 0, end) + 1

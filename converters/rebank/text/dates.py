@@ -39,7 +39,7 @@ _TIME = regex(
     r"(?: ?([AaPp])[Mm]\b)?(?:Z| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T)\b)?(?:[+-]\d\d?(?::?\d\d)?)?"
     r"(?: \((?:[\w/]{1,30}, )?(?:UTC|GMT)[-+\d:.]{0,6}\))?"
 )
-_AFTERNOON = regex("오후|下午|午後")
+_AFTERNOON = ("오후", "下午", "午後")
 _WEEKDAY = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
 _WEEKDAY_BEFORE = regex(rf"\b{_WEEKDAY},? $")
 _WEEKDAY_AFTER = regex(
@@ -117,7 +117,7 @@ def stamps(text: str, order: str | None = None) -> Iterator[Stamp]:
         may_have_time = ":" in text[stamp.end :] or text.startswith("T", stamp.end)
         if may_have_time and (time := _TIME.match(text, stamp.end)):
             hour, _, rest = ":".join(re.findall(r"\d\d?", time[1])).partition(":")
-            half = "P" if _AFTERNOON.search(time[0]) else time[2]
+            half = "P" if any(word in time[0] for word in _AFTERNOON) else time[2]
             hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)
             stamp = stamp._replace(end=time.end(), time=f"{hours:02}:{rest}", is_plain=False)
         may_go_on = any(map(str.isdecimal, text[stamp.end : stamp.end + 5]))

@@ -14,7 +14,6 @@ from rebank.passes.instructions.stock_rules import StockRules, may_hold_order
 from rebank.passes.instructions.stock_text import Removal, strip_stock
 from rebank.text.patterns import regex
 from rebank.text.scan import lines_with
-from rebank.text.secrets import hide
 from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
 
@@ -73,6 +72,8 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
 
 
 def _removal_note(path: str, removal: Removal) -> Note:
+    from rebank.text.secrets import hide
+
     code = ORDER_REMOVED if removal.is_order else LINE_REMOVED
     return Note(code, f"Removed: {hide(removal.text)}", path, removal.line)
 
