@@ -39,17 +39,26 @@ SYSTEM_PROMPTS = ".roo/system-prompt-"
 CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 GIT_ATTRIBUTES = ".gitattributes"
 
+# Tables where they will do: a pattern for all of these takes a millisecond to compile.
 _INSTRUCTIONS = regex(
-    r"(?:(?i:AGENTS?|CLAUDE|GEMINI)|AGENTS\.override|CLAUDE\.local|CONVENTIONS|codex|QWEN|WARP)\.md"
-    r"|\.(?:augment-guidelines|goosehints|(?:cline|cursor|windsurf|roo)rules\.md)"
-    r"|\.(?:kiro/steering|agents?/rules|agents?/workflows)/.+\.md"
+    r"(?i:AGENTS?|CLAUDE|GEMINI)\.md"
     r"|\.(?:cline|cursor|windsurf|roo|kilocode)?rules(?:-[\w-]+)?(?:/.+)?"
-    r"|\.(?:roo|kilo|kilocode|cursor|windsurf|devin|cline|claude|continue|trae|amazonq|augment)"
-    r"/rules[^/]*/.+"
-    r"|\.(?:claude|cursor|roo|kilo|kilocode|windsurf)/(?:commands|agents|workflows)/.+\.md"
-    r"|\.(?:claude/(?:CLAUDE|AGENTS)|gemini/GEMINI|junie/guidelines|github/copilot-instructions)\.md"
-    r"|\.github/(?:instructions|chatmodes|prompts|agents)/.+\.md"
 )
+_INSTRUCTION_FILES = {
+    *("AGENTS.override.md", "CLAUDE.local.md", "CONVENTIONS.md", "codex.md", "QWEN.md", "WARP.md"),
+    *(".clinerules.md", ".cursorrules.md", ".windsurfrules.md", ".roorules.md"),
+    *(".claude/CLAUDE.md", ".claude/AGENTS.md", ".gemini/GEMINI.md", ".junie/guidelines.md"),
+    *(".github/copilot-instructions.md", ".augment-guidelines", ".goosehints"),
+}
+_WITH_COMMANDS = (".claude", ".cursor", ".roo", ".kilo", ".kilocode", ".windsurf")
+_WITH_RULES = (*_WITH_COMMANDS, ".devin", ".cline", ".continue", ".trae", ".amazonq", ".augment")
+# By an agent's folder: those in it whose Markdown files instruct.
+_PROMPT_FOLDERS = {
+    **dict.fromkeys(_WITH_COMMANDS, ("commands", "agents", "workflows")),
+    **dict.fromkeys((".agent", ".agents"), ("rules", "workflows")),
+    ".kiro": ("steering",),
+    ".github": ("instructions", "chatmodes", "prompts", "agents"),
+}
 # Whole system prompts, other programs' settings and switched-off rules: no prose is cut from these.
 _BY_HAND = regex(
     r"\.roo/system-prompt.*|\.(?:roo|kilocode)modes|\.(?:cline|roo|kilo|cursor|wind).*\.(?i:disabled)"
@@ -63,12 +72,23 @@ def role_of(path: str) -> Role | None:
     """Whether a file instructs or configures an agent."""
     if path in (*CLAUDE_SETTINGS, GIT_ATTRIBUTES) or _BY_HAND.fullmatch(path):
         return Role.SETTINGS
-    if not _INSTRUCTIONS.fullmatch(path):
+    if not _instructs(path):
         return None
     ending = path.rpartition("/")[2][1:].partition(".")[2].rpartition(".")[2].lower()
     if ending in _RULE_ENDINGS:
         return Role.INSTRUCTIONS
     return Role.SETTINGS if ending in ("json", "xml", "toml") else None
+
+
+def _instructs(path: str) -> bool:
+    top, _, rest = path.partition("/")
+    folder, _, name = rest.partition("/")
+    if name and "\n" not in name:
+        if top in _WITH_RULES and folder.startswith("rules"):
+            return True
+        if folder in _PROMPT_FOLDERS.get(top, ()) and name[1:].endswith(".md"):
+            return True
+    return path in _INSTRUCTION_FILES or bool(_INSTRUCTIONS.fullmatch(path))
 
 
 def takes_prose(path: str) -> bool:
