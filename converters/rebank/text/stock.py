@@ -14,7 +14,7 @@ from rebank.text.words import ascii_words
 
 _IGNORED = regex(
     r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?|yyyy-mm-dd(?: hh:mm:ss)?"
-    r"|(?<![\w.-])[\w.-]*/(?=[\w.])"
+    r"|(?<![\w.-])[\w.-]*+/(?=[\w.])"
 )
 _WORD = regex(r"[^\W_]+")
 # People swap the agent's name and the person of a prompt, and little else.
@@ -50,9 +50,12 @@ def is_stock(line: str, known: frozenset[str]) -> bool:
 @cache
 def stock(*names: str) -> frozenset[str]:
     """The fingerprints in these files of `fingerprints/`."""
-    found: set[str] = set()
-    for name in names:
-        path = os.path.join(os.path.dirname(__file__), "fingerprints", f"{name}.txt")
-        with open(path, encoding="utf-8") as file:
-            found.update(word for line in file if line[0] != "#" for word in line.split())
-    return frozenset(found)
+    return frozenset().union(*map(_fingerprints_in, names))
+
+
+@cache
+def _fingerprints_in(name: str) -> list[str]:
+    path = os.path.join(os.path.dirname(__file__), "fingerprints", f"{name}.txt")
+    with open(path, "rb", buffering=0) as file:
+        lines = file.readall().decode().split("\n")
+    return " ".join(line for line in lines if not line.startswith("#")).split()

@@ -169,18 +169,35 @@ def _hits(key: str, needle: str, padded: str) -> Iterator[Hit]:
         yield Hit(at - (needle[0] != " "), end - 1, key)
 
 
+class _Lists(Mapping[str, list[str]]):
+    """Lists that are cut from their lines when they are asked for. Most never are."""
+
+    def __init__(self, lines: Mapping[str, list[str]]) -> None:
+        self._lines = lines
+        self._cut = cache(lambda key: ", ".join(map(str.strip, lines[key])).split(", "))
+
+    def __getitem__(self, key: str) -> list[str]:
+        return self._cut(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._lines)
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+
 @cache
-def word_lists() -> dict[str, list[str]]:
+def word_lists() -> Mapping[str, list[str]]:
     """Every language's lists, joined. The files hold folded phrases, so loading is cheap."""
-    folder = os.path.join(os.path.dirname(__file__), "languages")
-    lists: dict[str, list[str]] = {}
+    folder = os.path.join(os.path.dirname(__file__), "languages", "")
+    lines: dict[str, list[str]] = {}
     for name in sorted(os.listdir(folder)):
-        with open(os.path.join(folder, name), "rb", buffering=0) as file:
+        with open(folder + name, "rb", buffering=0) as file:
             for line in file.readall().decode().split("\n"):
                 key, colon, phrases = line.partition(": ")
                 if colon and not key.startswith("#"):
-                    lists.setdefault(key, []).extend(phrases.strip().split(", "))
-    return lists
+                    lines.setdefault(key, []).append(phrases)
+    return _Lists(lines)
 
 
 def vocabulary(extra: Extra = ()) -> Vocabulary:
@@ -190,6 +207,8 @@ def vocabulary(extra: Extra = ()) -> Vocabulary:
 
 @cache
 def _vocabulary(extra: Extra) -> Vocabulary:
+    if not extra:
+        return Vocabulary(word_lists())
     lists = dict(word_lists())
     for key, phrases in extra:
         lists[key] = [*lists.get(key, ()), *map(fold, phrases)]
