@@ -91,6 +91,7 @@ class _Room:
         self._most_lines = (cap.limit if cap.lines is None else cap.lines) - 1
         self._size, self._lines = cap.limit, self._most_lines
         self.taken: set[int] = set()
+        self._measured = -1  # How many were taken when the text was last measured.
 
     def take(self, claims: Sequence[Claim]) -> bool:
         """Keep all of some claims if they fit, and none otherwise."""
@@ -110,6 +111,9 @@ class _Room:
 
     def measure(self, claims: Iterable[Claim]) -> None:
         """Replace the estimate by the size of the text."""
+        if len(self.taken) == self._measured:
+            return
+        self._measured = len(self.taken)
         kept = (c for c in claims if id(c.node) in self.taken)
         text = render((Placement(c.node, c.above, Place.ACTIVE, "") for c in kept), tight=True)
         ends = text.count("\n")

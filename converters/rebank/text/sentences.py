@@ -24,6 +24,10 @@ _NOT_PROSE = ("|", "#", "```", "~~~", "<")
 
 def without_marker(line: str) -> str:
     """A line without its indentation, quote marks and list marker."""
+    if line[:1].isalpha():
+        return line.rstrip()
+    if line.startswith("- "):
+        return line[2:].strip()
     marker = MARKER.match(line)
     return line[marker.end() if marker else 0 :].strip()
 
