@@ -72,11 +72,11 @@ def line_starts(text: str, needles: Iterable[str]) -> list[int]:
     """The offsets of the lines that hold a needle. No pattern finds them as fast."""
     starts = set()
     for needle in needles:
-        # One character is found many times faster than two.
-        position = text.find(needle) if needle[:1] in text else -1
-        while 0 <= position < len(text):
-            starts.add(text.rfind("\n", 0, position) + 1)
-            position = text.find(needle, text.find("\n", position) + 1 or len(text))
+        # One character is found many times faster than two, and two faster from the end.
+        end = len(text) - text.endswith("\n") if text and needle[:1] in text else -1
+        while end >= 0 and (position := text.rfind(needle, 0, end)) >= 0:
+            end = text.rfind("\n", 0, position)
+            starts.add(end + 1)
     return sorted(starts)
 
 
