@@ -47,7 +47,7 @@ NAMES = {
 EXTRAS = (Role.REFERENCE, Role.TASKS, Role.ARCHIVE, Role.RECORD)
 _LOGS = ("decisions", "decisionslog", "decisionlogs")
 _TASKS = ("tasks", "task", "todo", "todos", "backlog", "currenttask")
-_DEDICATED = regex(r"memorybank|^(?:cline|roo|hai)docs$|^memory$|^clinememory$")
+_DEDICATED = ("clinedocs", "roodocs", "haidocs", "memory", "clinememory")
 _NOT_OURS = regex(
     r"(?i)(?:^|/)(?:\.ai/(?:docs|archive|story)|templates?|examples?|samples?|fixtures|tests?)(?:/|$)"
 )
@@ -73,7 +73,7 @@ def is_on_structure(path: str) -> bool:
 
 def is_dedicated(folder: str) -> bool:
     """Whether a folder's name says that all of it is a memory bank."""
-    return bool(_DEDICATED.search(name_key(folder)))
+    return "memorybank" in (key := name_key(folder)) or key in _DEDICATED
 
 
 def is_sample(path: str) -> bool:

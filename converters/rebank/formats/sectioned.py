@@ -35,6 +35,8 @@ def find(files: Files) -> Iterator[Location]:
     """A folder with resident files. Its system is told by how entries are marked."""
     for folder in MEMORY_FOLDERS:
         resident = [p for name in FILES if (p := posixpath.join(folder, name)) in files.paths]
+        if not resident:
+            continue
         texts = [files.read(p).replace(b"\0", b"").decode(errors="replace") for p in resident]
         text = "\n".join(texts).replace("\r", "\n")
         has_separator = bool(re.search(r"^\ufffd?[§\ufffd]$", text, re.M))

@@ -37,7 +37,7 @@ _YEAR = regex(r"(?:19|20)\d\d")
 _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
 _NEWEST_ENTRIES = 4  # So many at either end of a large file are cut all the same.
 _UNTICKED_LINE = regex(r"(?m)^(?![-*] \[[xX]\] |$)")
-_MARKUP = regex("<(?:!--|/?details)")
+_MARKUP = ("<!--", "<details", "</details")
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key")
@@ -333,4 +333,5 @@ def _is_mark(block: Block) -> bool:
 
 def _may_hold_more(text: str) -> bool:
     """Whether a history section may have open work, a keep mark or a fold in it."""
-    return has_open_mark(text) or may_warn(text) or bool(_MARKUP.search(text))
+    has_markup = "<" in text and any(tag in text for tag in _MARKUP)
+    return has_open_mark(text) or may_warn(text) or has_markup

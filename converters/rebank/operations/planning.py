@@ -76,7 +76,8 @@ def require_whole(project: Project) -> None:
 def loaded_tokens(bank: Bank) -> int:
     """The estimated tokens of the bank files that an agent is told to read before a task."""
     hot = (d for d in bank.documents if d.tier is Tier.HOT and d.role is not Role.INSTRUCTIONS)
-    return estimate_tokens(sum(len(document.text) for document in hot))
+    sections = (section for document in hot for section in document.root.walk())
+    return estimate_tokens(sum(len(section.heading) + len(section.text) for section in sections))
 
 
 def _describe(missing: list[MissingLine]) -> str:

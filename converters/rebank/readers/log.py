@@ -270,8 +270,8 @@ class LogCutter:
         if text:
             entry = self._current or self._loose[-1]
             entry.body.append(text if text.endswith("\n") else text + "\n")
-            if text.strip():
-                entry.last_line = line + text.rstrip().count("\n")
+            if written := text.rstrip():
+                entry.last_line = line + written.count("\n")
 
     def _settle_loose_text(self) -> None:
         """Text that no entry opens is an entry itself, unless it only introduces the log."""

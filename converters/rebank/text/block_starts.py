@@ -115,7 +115,7 @@ def _parsed(text: str) -> list[Start]:
 def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
     """One block of CommonMark, as the blocks that its writer meant."""
     own, (first, depth, kind) = lines[start.line : end], start
-    if kind is BlockKind.PARAGRAPH and _LABEL_LINE.match(own[0]):
+    if kind is BlockKind.PARAGRAPH and _is_label_line(own[0]):
         kind = BlockKind.LABEL
     yield Start(first, depth, kind)
     if len(own) == 1 or kind in (BlockKind.FENCE, BlockKind.COMMENT):
@@ -134,7 +134,7 @@ def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
         ends_quote = kind is BlockKind.QUOTE and not line.lstrip().startswith(">")
         if in_comment or not line.strip() or (kind is BlockKind.TABLE and number == first + 1):
             continue
-        if _LABEL_LINE.match(line):
+        if _is_label_line(line):
             depth, kind = 0, BlockKind.LABEL
         elif kind in (BlockKind.TABLE, BlockKind.ROW):
             depth, kind = start.depth + 1, BlockKind.ROW
@@ -143,6 +143,11 @@ def _refined(start: Start, end: int, lines: list[str]) -> Iterator[Start]:
         else:
             continue
         yield Start(number, depth, kind)
+
+
+def _is_label_line(line: str) -> bool:
+    has_sign = "**" in line or ":" in line or "：" in line or line.lstrip("[*")[:1].isdecimal()
+    return has_sign and bool(_LABEL_LINE.match(line))
 
 
 @cache

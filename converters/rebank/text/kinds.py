@@ -86,9 +86,10 @@ def has_open_mark(text: str) -> bool:
 
 def is_partial(text: str, words: Vocabulary) -> bool:
     """Whether a word for "done" is hedged: by "80%", "3/5", "almost" or a question mark."""
-    if _PARTLY.search(text) or words.has(text, "hedge") or text.rstrip(")）* ").endswith("?"):
+    if _has_percentage(text) or words.has(text, "hedge") or text.rstrip(")）* ").endswith("?"):
         return True
-    return any(int(done) < int(total) for done, total in _FRACTION.findall(text))
+    fractions = _FRACTION.findall(text) if "/" in text or "of" in text else ()
+    return any(int(done) < int(total) for done, total in fractions)
 
 
 def may_warn(text: str) -> bool:
@@ -118,7 +119,7 @@ def classify(title: str, words: Vocabulary) -> Reading:
             break
     if head.phrase == "finished" and words.has(title, "done") and is_partial(title, words):
         return Reading(Kind.UNKNOWN)
-    if head.kind is Kind.HISTORY and (_PARTLY.search(title) or OPEN_MARK.search(title)):
+    if head.kind is Kind.HISTORY and (_has_percentage(title) or has_open_mark(title)):
         return head if head.is_sure else Reading(Kind.UNKNOWN)
     return head
 
@@ -139,20 +140,20 @@ def item_state(line: str, words: Vocabulary) -> State:
         edges = []  # As in most items, none is a status.
     ends = text.lstrip("*_ ")[:1] + text.rstrip("*_.\ufe0f ")[-1:]
     marks = text if text.startswith("|") else ends + split_label(text)[1][:1]
-    if OPEN_MARK.search(marks) or any(words.is_only(edge, "open") for edge in edges):
+    if has_open_mark(marks) or any(words.is_only(edge, "open") for edge in edges):
         return State.OPEN
     if may_warn(marks) and (words.has(text, "open", "lacking") or is_ticked(marks)):
         return State.OPEN
     if any(words.is_only(edge, "lacking") for edge in edges[1:]):
         return State.OPEN
     has_tick = is_ticked(marks)
-    if has_tick and (words.has(text, "open") or OPEN_MARK.search(text)):
+    if has_tick and (words.has(text, "open") or has_open_mark(text)):
         return State.SILENT
     if has_tick and words.has(text.partition(";")[2], "lacking"):
         return State.SILENT
     if len(segments) > 1 and any(words.is_only(edge, "done", "done_last") for edge in edges):
         status = (edge for edge in edges if words.is_only(edge, "done", "done_last"))
-        is_hedged = _PARTLY.search(text) or all(is_partial(edge, words) for edge in status)
+        is_hedged = _has_percentage(text) or all(is_partial(edge, words) for edge in status)
         return State.SILENT if is_hedged else State.DONE
     if has_tick:
         return State.DONE if words.has(text, "done") else State.TICKED
@@ -171,7 +172,7 @@ def stated_status(text: str, words: Vocabulary) -> State:
     for line in text[:600].strip().split("\n")[:4]:
         label, value = split_label(line)
         if label and words.is_only(label, "status") and (segments := _segments(value)):
-            if words.has(segments[0], "open") or _PARTLY.search(value):
+            if words.has(segments[0], "open") or _has_percentage(value):
                 return State.OPEN
             if words.is_only(segments[0], "done", "done_last"):
                 return State.DONE
@@ -197,6 +198,10 @@ def names_history(title: str, words: Vocabulary) -> bool:
 def is_ticked(title: str) -> bool:
     """Whether a heading has a check mark."""
     return _has_any(title, _CHECKS)
+
+
+def _has_percentage(text: str) -> bool:
+    return "%" in text and bool(_PARTLY.search(text))
 
 
 def _has_any(text: str, emoji: str) -> bool:

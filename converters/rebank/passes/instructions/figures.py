@@ -43,12 +43,16 @@ def find_figures(lines: Sequence[str]) -> list[Figure]:
 
 def opens_figure(line: str) -> bool:
     """Whether a line could be the first of a fence or a chart."""
-    return line.lstrip("\\ ").startswith(("```", "~~~")) or bool(_CHART.match(line))
+    return line.lstrip("\\ ").startswith(("```", "~~~")) or _opens_chart(line)
+
+
+def _opens_chart(line: str) -> bool:
+    return ("flowchart" in line or "graph" in line) and bool(_CHART.match(line))
 
 
 def _bare_charts(lines: Sequence[str], fenced: set[int]) -> Iterator[Figure]:
     for start, line in enumerate(lines):
-        if start not in fenced and line[0] in "fg" and _CHART.match(line):
+        if start not in fenced and line[0] in "fg" and _opens_chart(line):
             below = takewhile(lambda n: lines[n][0].isspace(), range(start + 1, len(lines)))
             end = max((n for n in below if lines[n].strip()), default=start) + 1
             yield Figure(range(start, end), range(start, end), True, False)

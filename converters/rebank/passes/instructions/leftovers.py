@@ -17,10 +17,14 @@ from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.prompt_shapes import core_names
 from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED, REMAINS
 from rebank.text.paths import is_markdown
-from rebank.text.patterns import regex
 from rebank.text.scan import lines_with
 
-_OLD_ORDER = regex(r"memory_bank_strategy:|Context Bank: update|MUST read ALL|MANDATORY AI AGENT")
+_OLD_ORDERS = (
+    "memory_bank_strategy:",
+    "Context Bank: update",
+    "MUST read ALL",
+    "MANDATORY AI AGENT",
+)
 _BY_HAND = "Still has the old orders or paths, and cannot be edited safely. Change it by hand."
 _STALE = "Still gives an old order, or names a file that is not there. Change it by hand."
 _MENTION = "Still speaks of the old bank. Check that it reads as you intend."
@@ -111,12 +115,13 @@ def _leftovers(
     text, role, words = document.text, document.role, context.words
     is_prompt = is_cline and role is not Role.OUTSIDE and words.may_have(text, "bank")
     paths = [path for path in paths if path in text]
-    if not (is_prompt or paths or _OLD_ORDER.search(text)):
+    orders = [order for order in _OLD_ORDERS if order in text and role is not Role.OUTSIDE]
+    if not (is_prompt or paths or orders):
         return
     for number, line in enumerate(text.split("\n"), 1):
-        order = _OLD_ORDER.search(line) if role is not Role.OUTSIDE else None
-        is_stale = bool(order) and not (context.keeps_cline and "Context Bank" not in line)
-        is_stale = is_stale or any(path in line for path in paths)
+        is_stale = any(map(line.__contains__, orders))
+        is_stale = is_stale and not (context.keeps_cline and "Context Bank" not in line)
+        is_stale = is_stale or any(map(line.__contains__, paths))
         if wording.is_redirect(line) or not (
             is_stale or (is_prompt and words.may_have(line, "bank"))
         ):
