@@ -183,6 +183,18 @@ def test_the_journal_is_synced_first_and_sources_go_last(stage):
     assert set(changes) == {"create", "replace", "delete"}
 
 
+def test_every_replacement_is_synced_before_the_first_is_renamed(stage):
+    stage.reset("old")
+    old = {f"note-{number}.md": b"Old\n" for number in range(40)}
+    for path, data in old.items():
+        (stage.root / path).write_bytes(data)
+    plan = replace(stage.plan, before=old, writes=dict.fromkeys(old, b"New\n"), deletes=())
+    steps = [name for name, _ in faults.operations_of(lambda: apply(plan))]
+    journal, first = [n for n, name in enumerate(steps) if name == "replace"][:2]
+    assert steps[journal:first].count("fsync") >= len(old)
+    assert {(stage.root / path).read_bytes() for path in old} == {b"New\n"}
+
+
 def test_more_new_files_need_no_more_syncs(stage):
     more = {f".ai/story/2025-01-01-{number}.md": b"# More\n" for number in range(20)}
     stage.reset("old")

@@ -54,6 +54,12 @@ class Replaced(IntEnum):
 class Unit:
     """A node, and what was read from it and from its surroundings. It begins like its parent."""
 
+    __slots__ = (
+        *("node", "parent", "above", "children", "title", "reading", "kind", "reason", "state"),
+        *("stamp", "moment", "written", "is_title", "is_pinned", "is_noise", "is_stray"),
+        *("is_uncut", "replaced", "is_heading", "section", "main_section", "stretch"),
+    )
+
     def __init__(self, node: Node, parent: Unit | None = None) -> None:
         self.node, self.parent = node, parent
         self.above: tuple[Node, ...] = (*parent.above, parent.node) if parent else ()
