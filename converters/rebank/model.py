@@ -8,7 +8,6 @@ import datetime
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
-from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 
@@ -212,7 +211,9 @@ class Section(_Value):
 
     @property
     def title(self) -> str:
-        return _title(self.heading)
+        first = self.heading.partition("\n")[0].strip().lstrip("#")
+        bare = first.rstrip("#")
+        return " ".join((bare if bare[-1:].isspace() else first).split())
 
     @property
     def text_line(self) -> int:
@@ -255,13 +256,6 @@ class Section(_Value):
         for child in self.children:
             child._pieces(pieces)
         return pieces
-
-
-@lru_cache(maxsize=64)  # A heading is asked for its title many times in a row.
-def _title(heading: str) -> str:
-    first = heading.partition("\n")[0].strip().lstrip("#")
-    bare = first.rstrip("#")
-    return " ".join((bare if bare[-1:].isspace() else first).split())
 
 
 Node = Section | Block
