@@ -1,5 +1,8 @@
 """`migrate` and `compact` as commands: asking, options, bad input, and what stays untouched."""
 
+import subprocess
+import sys
+
 import pytest
 
 from helpers import ROOT, TODAY, commit_all, git, migrated, read_tree, rebank, validated, write_tree
@@ -220,3 +223,13 @@ class TestDatesFromGit:
         self.commit(tmp_path / "full", self.UNDATED, "2026-02-02")
         git(tmp_path, "clone", "--quiet", "--depth=1", (tmp_path / "full").as_uri(), "shallow")
         assert list(self.story_after(tmp_path / "shallow")) == ["0000-00-00-undated.md"]
+
+
+def test_a_program_that_calls_main_goes_on_afterwards():
+    program = (
+        "from rebank.__main__ import main\n"
+        "try: main()\n"
+        "except SystemExit as end: print('after', end.code)"
+    )
+    result = subprocess.run([sys.executable, "-c", program, "-V"], capture_output=True, text=True)
+    assert result.stdout.split()[-2:] == ["after", "0"]

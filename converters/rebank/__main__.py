@@ -23,12 +23,17 @@ def main() -> None:
             command(prog_name="rebank")
         except SystemExit as end:
             gc.freeze()  # Or Python searches every object for garbage on its way out.
-            if end.code == 0:
+            if end.code == 0 and _is_own_process():
                 with suppress(OSError, AttributeError):  # Python deals with a stream that fails.
                     sys.stdout.flush()
                     sys.stderr.flush()
                     os._exit(0)  # Every file is closed, and to free each object takes time.
             raise
+
+
+def _is_own_process() -> bool:
+    """A program that calls `main`, such as a test runner, must get its turn again."""
+    return any(os.path.basename(script) == "rebank" for script in sys.orig_argv[1:2])
 
 
 if __name__ == "__main__":

@@ -57,9 +57,7 @@ def as_wholes(claims: Claims, wholes: Iterable[Sequence[Unit]]) -> dict[Unit, Cl
 def led_lists(units: Collection[Unit]) -> Iterator[list[Unit]]:
     """The short lists under a label or a lead-in, with it, unless they are of boxes to tick."""
     for lead in dict.fromkeys(unit.parent for unit in units if unit.parent):
-        if not (
-            lead.is_heading or lead.stamp or _is(lead, BlockKind.ITEM) or _is(lead, BlockKind.TABLE)
-        ):
+        if (_is(lead, BlockKind.PARAGRAPH) or _is(lead, BlockKind.LABEL)) and not lead.stamp:
             whole = [each for each in lead.walk() if each in units]
             if len(whole) <= _SHORT_ENTRY and not any(map(_has_box, whole)):
                 yield whole
@@ -69,6 +67,8 @@ def with_openings_first(claims: Claims, own: Claims) -> dict[Unit, Claim]:
     """Each kind of open work gets a start, from the blocks whose `own` claims are the best."""
     settled, served = dict(claims), Counter[tuple[Kind, str]]()
     wanted = [unit for unit, claim in claims.items() if unit.kind in OPEN_KINDS and claim.worth > 0]
+    # A table stays whole or not at all, so it is no start.
+    wanted = [unit for unit in wanted if not _is(unit, BlockKind.ROW)]
     wanted.sort(key=lambda unit: -own[unit].worth)
     for passage in grouped(wanted, lambda unit: claims[unit].group).values():
         key = passage[0].kind, _name_of_focus(passage[0])

@@ -31,6 +31,7 @@ from rebank.text.tree import Above, map_blocks, titles, walk
 
 _YEAR = regex(r"(?:19|20)\d\d")
 _BOX = regex(r"\[.?\] +")
+_PARTS = 4
 _LONGEST_OPENER = 160  # A date further into an item is one that it mentions.
 
 
@@ -58,7 +59,11 @@ class SectionLifter:
         if is_inside or is_list or is_announced:
             if self._is_open(section, is_list):
                 return section
-            if not is_list and (is_announced or not self._groups(section)):
+            if (
+                self._is_one_story(section)
+                if is_list
+                else is_announced or not self._groups(section)
+            ):
                 return self._lift(section, above, stamp)
         if section.level > 1 and (section.children or is_list):
             stamp = read_opener(title, self._context.date_order).stamp or stamp
@@ -91,6 +96,11 @@ class SectionLifter:
         if len(parts) < 2 or not all(is_field(t, words) or is_generic(t, words) for t in parts):
             return False
         return any(is_generic(t, words) for t in parts) and not self._is_in_hand((*above, section))
+
+    def _is_one_story(self, section: Section) -> bool:
+        """Whether a list of decisions ends in the reasons for the few parts above it."""
+        last = section.children[-1].title if 1 < len(section.children) <= _PARTS else ""
+        return self._words.is_only(last, "reasons")
 
     def _is_in_hand(self, nodes: Above) -> bool:
         """What the work in hand has decided is left for compaction to judge."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from rebank.agents.entry_points import CODEX
+from rebank.agents.files import SYSTEM_PROMPTS
 from rebank.errors import InputError
 from rebank.formats import cline, v3
 from rebank.formats.loading import Start, coding_starts
@@ -89,6 +90,8 @@ def _risks(plan: Plan) -> Iterator[str]:
         paths = list(dict.fromkeys(n.path or "." for n in plan.notes if n.code == code))
         if paths:
             yield reason.format(", ".join(paths[:3]) + (" and more" if paths[3:] else ""))
+    if any(path.startswith(SYSTEM_PROMPTS) for path in plan.writes):
+        yield "a whole system prompt was edited"
     mentions = Counter(note.path for note in plan.notes if note.code == "old-mention")
     for path in (path for path, lines in mentions.items() if lines >= _MENTIONS):
         yield f"{path} still says much about the old bank"
