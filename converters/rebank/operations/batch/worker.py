@@ -129,6 +129,7 @@ def serve() -> None:
     os.dup2(2, 1)  # Nothing that a library prints may get among the results.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000)  # A plan makes many objects and few cycles.
+    gc.freeze()  # What was imported stays, so no collection need look at it.
     with suppress(EOFError, BrokenPipeError), results:
         while True:
             request = pickle.load(sys.stdin.buffer)
@@ -136,7 +137,7 @@ def serve() -> None:
             results.flush()
             pickle.dump(run_project(*request), results)
             results.flush()
-            gc.collect(1)  # Compaction's trees are cycles, and would pile up.
+            gc.collect()  # Compaction's trees are cycles, and would pile up.
 
 
 def _start() -> subprocess.Popen[bytes]:

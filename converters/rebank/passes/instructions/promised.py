@@ -13,6 +13,7 @@ from rebank.text.outline import make_document
 from rebank.text.words import Vocabulary
 
 _MENTIONS = 3  # A rule file that names a file so often is built around it.
+_MOST = 10  # For one rule file.
 _MADE = "A rule has agents write to this file, which the old bank lacked. It is empty."
 
 
@@ -23,7 +24,9 @@ def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
     pattern = re.compile(rf"(?<![\w.-]){re.escape(bank.folder)}/([\w-]+\.md)\b", re.A)
     made: dict[str, str] = {}
     for text in (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS):
-        for name, count in Counter(pattern.findall(text) if bank.folder in text else ()).items():
+        for name, count in Counter(
+            pattern.findall(text) if bank.folder in text else ()
+        ).most_common(_MOST):
             old, new = f"{bank.folder}/{name}", v3.DOCS + name
             is_new = old not in context.known and new not in context.known
             if count >= _MENTIONS and is_new and cline.core_name(name) not in cline.CORE:
