@@ -176,8 +176,11 @@ def test_the_journal_is_synced_first_and_sources_go_last(stage):
             steps.append("delete" if is_live(arguments[0]) else kind)
         elif name == "fsync":
             steps.append("sync")
-    # Windows cannot sync the folder that holds the journal.
-    assert steps[:3] == ["sync", "journal", "create" if os.name == "nt" else "sync"]
+    assert steps[:2] == ["sync", "journal"]
+    # Then each replacement is synced, after the journal's folder, which Windows cannot sync.
+    replacements = len(stage.plan.writes.keys() & stage.plan.before.keys())
+    folder_syncs = steps[2 : steps.index("create")].count("sync") - replacements
+    assert folder_syncs == 0 if os.name == "nt" else folder_syncs > 0
     changes = [step for step in steps if step in ("create", "replace", "delete")]
     assert changes == sorted(changes, key=["create", "replace", "delete"].index)
     assert set(changes) == {"create", "replace", "delete"}
