@@ -98,3 +98,41 @@ def test_a_fingerprint_ignores_the_person_the_folder_and_the_markup():
 
 def test_the_shipped_fingerprints_load():
     assert len(stock("context-bank", "context-bank-v3", "templates", "defaults", "cline")) > 500
+
+
+def migrated_with(monkeypatch, prints, rules):
+    """The rule file of a Cline bank afterwards, where `prints` are the fingerprints by name."""
+    monkeypatch.setattr(
+        retire, "stock", lambda *names: frozenset(p for n in names for p in prints.get(n, ()))
+    )
+    return lambda active="Refunds.\n": migrated(
+        {"memory-bank/activeContext.md": active, ".clinerules": rules}
+    )[".clinerules"]
+
+
+def prints_of(text):
+    return [found for line in text.split("\n") for found in line_fingerprints(line)]
+
+
+def test_a_stock_script_leaves_whole_and_a_changed_one_stays(monkeypatch):
+    script = "mkdir memory-bank\ntouch memory-bank/seed\n"
+    rules = f"## Theirs\n\n```sh\n{script}```\n\n## Ours\n\n```sh\n{script}make\n```\n"
+    text = migrated_with(monkeypatch, {"scripts": [fingerprint(script)]}, rules)()
+    assert "Theirs" not in text
+    assert f"## Ours\n\n```sh\n{script}make\n```\n" in text
+
+
+def test_a_stock_key_stays_above_a_line_of_the_owners(monkeypatch):
+    block = "opening:\n  read_all_at_startup: every page of the memory bank\n"
+    other = "closing:\n  polish: every page of the memory bank until it shines\n"
+    rules = f"{block}{other}  deploy: on Fridays\n"
+    text = migrated_with(monkeypatch, {"cascade": prints_of(block + other)}, rules)()
+    assert "opening:" not in text
+    assert text.endswith("closing:\n  deploy: on Fridays\n")
+
+
+def test_the_workflow_for_task_files_stays_in_a_project_that_has_tasks(monkeypatch):
+    workflow = "Enter each new chore of the memory bank in _index.md before lunch.\n"
+    run = migrated_with(monkeypatch, {"copilot-tasks": prints_of(workflow)}, workflow + "Tabs.\n")
+    assert workflow not in run()
+    assert workflow in run("Working on TASK007.\n")

@@ -37,6 +37,13 @@ KILO = {
     "tech": "techcontext",
     "context": "activecontext",
 }
+# What people call a core file instead. It stands in where the bank has none of the Cline name.
+STAND_INS = {
+    **dict.fromkeys(("projectcontext", "projectoverview"), "productcontext"),
+    **dict.fromkeys(("systemarchitecture", "architecture"), "systempatterns"),
+    **dict.fromkeys(("projectroadmap", "roadmap"), "progress"),
+    "techstack": "techcontext",
+}
 NAMES = {
     Role.ARCHITECTURE: "systemPatterns.md",
     Role.RULES: "techContext.md",
@@ -66,9 +73,19 @@ def core_name(path: str) -> str:
     return KILO.get(key, key)
 
 
+def meant_name(path: str) -> str:
+    """The Cline name of a file that is known to be the bank's."""
+    return STAND_INS.get(key := core_name(path), key)
+
+
+def is_distinct(path: str) -> bool:
+    """Whether nothing but a file of a memory bank would have this name."""
+    return name_key(path) in CORE.keys() - {"progress"}
+
+
 def is_on_structure(path: str) -> bool:
     """Whether a file describes how the system is built, and not what it is for."""
-    return core_name(path) == "systempatterns"
+    return meant_name(path) == "systempatterns"
 
 
 def is_dedicated(folder: str) -> bool:
@@ -116,6 +133,7 @@ def bank_in(folder: str, paths: Collection[str], whole: bool) -> Location:
     below = {p: rest for p in paths if is_markdown(p) and (rest := relative_to(folder, p))}
     top = {name_key(path) for path, rest in below.items() if "/" not in rest}
     kilo = whole and is_kilo(folder, below)
+    named = {name_key(path) for path in below} | {KILO.get(key) for key in top if kilo}
     roles: dict[str, Role] = {}
     taken: set[str] = set()
     for path in sorted(below, key=lambda path: (path.count("/"), path)):
@@ -124,6 +142,8 @@ def bank_in(folder: str, paths: Collection[str], whole: bool) -> Location:
             continue
         if key in KILO and "/" not in rest and KILO[key] not in top and (kilo or key == "brief"):
             key = KILO[key]
+        elif key in STAND_INS and "/" not in rest and STAND_INS[key] not in named:
+            key = STAND_INS[key]
         is_near = "/" not in rest or (rest.count("/") == 1 and len(top & CORE.keys()) < 2)
         if key in CORE and key not in taken and is_near:
             taken.add(key)
@@ -172,7 +192,7 @@ def read(snapshot: Snapshot, location: Location) -> Bank:
     """The bank, core files first. These agents are told to read every core file for each task."""
     order = {name: index for index, name in enumerate(CORE)}
     documents = []
-    for path in sorted(location.files, key=lambda p: (order.get(core_name(p), 99), p)):
+    for path in sorted(location.files, key=lambda p: (order.get(meant_name(p), 99), p)):
         role = location.files[path]
         documents.append(read_document(snapshot, path, role, None if role in EXTRAS else Tier.HOT))
     return Bank(location.format, tuple(documents), folder=location.folder)

@@ -26,7 +26,8 @@ ROADMAP = ".ai/roadmap.md"
 ARCHITECTURE = ".ai/architecture.md"
 OLD_STORY = ".ai/story.md"
 STORY = decision_file.FOLDER
-STORY_KEEPER = ".ai/story/.gitkeep"
+KEEPER = ".gitkeep"
+STORY_KEEPER = STORY + KEEPER
 ARCHIVE = ".ai/archive/"
 DOCS = ".ai/docs/"
 BACKLOG = ".ai/docs/backlog.md"
@@ -157,6 +158,11 @@ def empty_home() -> Location:
 def may_be_unfinished(bank: Location) -> bool:
     """Live files without old orders look like v2, but may be a v3 bank that lacks its folder."""
     return bank.format == "v2"
+
+
+def takes_folder(bank: Bank, context: Context) -> bool:
+    """Whether `.ai/` takes the place of a folder that held a bank and nothing else."""
+    return context.moves.get(bank.folder) == FOLDER + "/"
 
 
 def own_part(bank: Bank, moving: Collection[str]) -> Bank:

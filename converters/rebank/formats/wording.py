@@ -1,5 +1,7 @@
 """The text that rebank itself puts into a project."""
 
+from collections.abc import Mapping
+
 from rebank.model import Role
 
 CONTRACT = """\
@@ -47,6 +49,7 @@ SIGNPOSTS = {
     Role.ROADMAP: "Nothing is listed here yet. Any next steps are in `.ai/active-context.md`.",
 }
 PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values())
+UNWRITTEN = "Nothing is written here yet."
 _REDIRECT = "Older rules and notes here speak of a memory bank"
 TASK_LISTS = "Task lists: "
 MOVED_OUT = "> Moved out by rebank:"
@@ -68,12 +71,14 @@ def also_follow(path: str) -> str:
     return f"Follow the rules in `{path}` too."
 
 
-def redirect(folder: str) -> str:
+def redirect(folder: str, renamed: Mapping[str, str]) -> str:
     """The end of the contract, in a project whose other rules still mean the old bank."""
     place = f" in `{folder}`" if folder else ""
+    names = "".join(f" `{old}` is now `{new}`." for old, new in renamed.items())
     return (
         f"{_REDIRECT}{place}. It has become `.ai/`, so go by the list above for what to load, and "
-        "write no notes to the old place. Any other file they keep there goes in `.ai/docs/`.\n"
+        f"write no notes to the old place.{names} "
+        "Any other file they keep there goes in `.ai/docs/`.\n"
     )
 
 

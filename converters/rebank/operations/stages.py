@@ -15,6 +15,7 @@ from rebank.passes.decisions.dating import date_decisions, undated_sources
 from rebank.passes.decisions.lift import holders_of_decisions, lift_decisions
 from rebank.passes.decisions.naming import name_decisions, reserve_names
 from rebank.passes.instructions import retire_old_orders
+from rebank.passes.instructions.manuals import shelve_manuals
 from rebank.passes.place import destinations, place
 from rebank.passes.relink import relink_decisions, relink_moved, with_old_targets
 from rebank.passes.repair import repair_fences
@@ -28,7 +29,7 @@ def unpacked(
     project: Project, bank: Bank, context: Context, source: Collection[str]
 ) -> tuple[Bank, Context]:
     """The bank with packed files and records read, and the context that knows where each goes."""
-    bank = unpack_stories(bank)
+    bank = shelve_manuals(unpack_stories(bank), source)
     records = [document.path for document in bank.documents if document.role is Role.RECORD]
     bank = reserve_names(with_decisions_lifted(project, bank, context, records), context)
     moves = destinations(bank, source)

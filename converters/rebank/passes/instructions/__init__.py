@@ -7,7 +7,6 @@ from rebank.formats import v3
 from rebank.model import Bank
 from rebank.passes.instructions import leftovers
 from rebank.passes.instructions.contract import add_contract, emptied_files
-from rebank.passes.instructions.promised import with_promised_files
 from rebank.passes.instructions.repoint import repoint_bank, repoint_rule_files
 from rebank.passes.instructions.retire import holds_only_templates, retire_orders
 from rebank.passes.instructions.settings import retire_settings
@@ -25,7 +24,7 @@ def update_rule_files(bank: Bank, as_read: Bank, context: Context) -> Bank:
     """The step after every text has its place, and before the retired lines are filed."""
     originals = leftovers.rule_files(as_read)
     emptied = emptied_files(bank)
-    bank = repoint_rule_files(*with_promised_files(retire_settings(bank, context), context))
+    bank = repoint_rule_files(retire_settings(bank, context), context)
     bank = add_contract(bank, context, bool(context.moves) or not context.was_v3, emptied)
     if not context.edits_rules:
         bank = leftovers.without_edits(bank, originals)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -27,6 +28,7 @@ _OPENING = wording.CONTRACT.split("\n")[2]
 _TITLE = "# Agent instructions"
 _HEADED = regex(r"\s*(?:<!--.*-->\s*)?##? ")
 _YAML = regex(r"(?:\s*#.*\n)*+\s*[a-z_]+:(?: \S+)? *\n")
+_TAG = regex(r"(?m)^<([a-z]+[-_][\w-]+)(?: [^<>\n]*)?>$")
 _TWIN = "Its name clashes with {} on macOS and Windows. Move its text there, and delete it."
 
 
@@ -77,12 +79,18 @@ def _redirect(bank: Bank, context: Context) -> str:
     if context.keeps_cline or not context.moves or not format_of(bank).is_read_whole:
         return ""
     folder = bank.folder if bank.folder in context.moves else ""
-    texts = (d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.SETTINGS))
+    texts = [d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.SETTINGS)]
     is_named = any(names_a_bank(_HEADING.sub("", text)) for text in texts)
     notes = (d.text for d in bank.documents if d.role in v3.PATHS and folder)
     missing = re.compile(re.escape(folder) + r"/[\w./-]+\.md", re.A)
     is_named = is_named or any(p not in context.known for t in notes for p in missing.findall(t))
-    return wording.redirect(folder) if is_named else ""
+    renamed = {
+        posixpath.basename(old): new
+        for old, new in context.moves.items()
+        if new in (*v3.PATHS.values(), v3.STORY) and is_markdown(old)
+        if any(old in text for text in texts)
+    }
+    return wording.redirect(folder, renamed) if is_named else ""
 
 
 def _first(path: str, bank: Bank) -> str:
@@ -135,6 +143,8 @@ def _inserted(document: Document, addition: str, title: str = "") -> Document:
         cut = len(root.text)
     if text.lstrip().startswith(("```", "~~~")):
         cut = 0
+    if (tag := _TAG.search(text, 0, cut)) and text.find(f"</{tag[1]}>", tag.end()) >= cut:
+        cut = tag.start()  # A tool may own all that is inside it.
     lines = split_lines(text)
     for block in managed_blocks(lines):
         start, end = (len("".join(lines[:edge])) for edge in (block.start, block.stop))

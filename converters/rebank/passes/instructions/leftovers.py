@@ -53,11 +53,11 @@ def report_leftovers(bank: Bank, context: Context) -> Bank:
 
 
 def _left_behind(bank: Bank, context: Context) -> Iterator[Note]:
-    if context.moves.get(bank.folder) == v3.FOLDER + "/":
+    if v3.takes_folder(bank, context):
         inside = {path for path in context.known if path.startswith(bank.folder + "/")}
         files = inside.difference(map(posixpath.dirname, inside))
         for path in sorted(files - context.moves.keys())[:_MOST_LINES]:
-            if not is_markdown(path) and posixpath.basename(path) not in (".gitkeep", ".DS_Store"):
+            if not is_markdown(path) and posixpath.basename(path) not in (v3.KEEPER, ".DS_Store"):
                 yield Note("left-behind", "Is not Markdown, so it stays in the old folder.", path)
 
 

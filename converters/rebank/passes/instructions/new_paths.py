@@ -5,8 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 from rebank.agents.orders import names_a_bank
 from rebank.context import Context
@@ -22,22 +22,47 @@ _ESCAPES = regex(r"\\+(?=_)")
 _WIKI = regex(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|\bmem:[\w/-]{1,200}")
 _BETWEEN = regex(r"\s*[,/、，+&]?\s*(?:and |or )?")
 _BRANCH = regex(r"[\s│|├└─`+-]*(\S*)")
+_BLANK = regex(r"YYYY|NNN|XXX|[A-Z]ID\b")
+_ONLY_READS = regex(
+    r"\s*(?:if \(|\$\w+ = )?(?:Test-Path|Get-Content|cat|grep|head|tail|ls|wc) [^>|;&]*$"
+)
+_TELLING = ("projectcontext", "systemarchitecture")
 _AROUND = 16  # Characters on either side of a name that say what it is.
 
 
+def paths_in(line: str) -> Iterator[tuple[str, str]]:
+    """Each word that could be a path, and the character after it."""
+    for match in _PATH.finditer(line):
+        yield _plain(match[2].rstrip(".")), line[match.end() : match.end() + 1]
+
+
+def is_pattern(path: str, following: str) -> bool:
+    """Whether a path names no one file, but has a blank to fill in, as `notes/day-[n].md` has."""
+    is_cut = following in ("[", "{", "<", "*") and path.endswith(("-", "_", "/"))
+    return is_cut or bool(_BLANK.search(posixpath.basename(path)))
+
+
 class NewPaths:
-    """It never gives a path at which there is no file."""
+    """It never gives a file that is not there. Of a pattern, it gives the folder that is."""
 
     def __init__(self, bank: Bank, context: Context) -> None:
         self._context, self._names = context, _names(context)
         self._folder = bank.folder if bank.folder in context.moves else ""
         self._short = posixpath.basename(self._folder)
         # Every old path holds one of these.
-        self.signs = (".md", "[[", "mem:", *((self._short, "\\_") if self._short else ()))
+        inner = (p for p in context.moves if posixpath.dirname(p) == self._folder)
+        self._inner = {posixpath.basename(p) + "/" for p in inner if not is_markdown(p)}
+        self.signs = (
+            ".md",
+            "[[",
+            "mem:",
+            *((self._short, "\\_", *self._inner) if self._short else ()),
+        )
         # Rules that name core files which this bank lacks may mean another folder of its name.
         texts = (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS)
         self._is_alone = self._short not in context.known and (
-            any(map(_is_distinct, self._names)) or not any("activeContext.md" in t for t in texts)
+            any(map(cline.is_distinct, self._names))
+            or not any("activeContext.md" in t for t in texts)
         )
         self._stems = {
             key.rpartition(".")[0].casefold(): new
@@ -60,7 +85,7 @@ class NewPaths:
 
     def is_spoken_of(self, text: str) -> bool:
         """Whether a text is about this bank, so that `progress.md` in it means the bank's."""
-        telling = (name for name in self._names if _is_distinct(name))
+        telling = (name for name in self._names if cline.is_distinct(name))
         is_named = any(name in text for name in (*telling, self._short or "\0"))
         return is_named or names_a_bank(text)
 
@@ -73,17 +98,22 @@ class NewPaths:
         return line if new == line else _without_repeats(new)
 
     def in_script(self, lines: Sequence[str], package: str = "") -> list[str]:
-        """All of its paths or none: it may write to them, so each must have just a new name."""
-        written = (match[2].rstrip(".") for line in lines for match in _PATH.finditer(line))
-        old = [path for path in written if path == self._folder or self._is_in_old_folder(path)]
-        if any(self._merged[self._context.moves.get(path, "")] != 1 for path in old):
-            return list(lines)
+        """All of its paths or none: one that it may write to must have just a new name."""
+        writing = (line for line in lines if not _ONLY_READS.match(line))
+        for path, following in (found for line in writing for found in paths_in(line)):
+            if path == self._folder or self._is_in_old_folder(path):
+                place = self._by_folder(path, following) or self._context.moves.get(
+                    path.rstrip("/"), ""
+                )
+                if self._merged[place] != 1 and not place.startswith(v3.DOCS):
+                    return list(lines)
         new = [self.in_line(line, package, names=False) for line in lines]
         return list(lines) if any(v3.STORY in line for line in new) else new
 
     def in_tree(self, lines: Sequence[str]) -> list[str]:
         """A drawn tree, in which the files below the old folder are named from that folder."""
         new, top, depth = [], None, 0
+        seen: set[str] = set()
         for line in lines:
             branch = _BRANCH.match(line)
             assert branch
@@ -92,8 +122,9 @@ class NewPaths:
                 depth = depth or column
                 old = f"{self._folder}/{name}"
                 if column == depth and (path := self._moved(old)):
-                    path = path.removeprefix(v3.FOLDER + "/") + self._anchors.get(old, "")
-                    line = line[:column] + path + line[branch.end() :]
+                    short = path.removeprefix(v3.FOLDER + "/")
+                    line = "" if path in seen else line[:column] + short + line[branch.end() :]
+                    seen.add(path)
             elif name:
                 is_bank = bool(self._folder) and name.strip("/") == self._folder
                 top, depth = column if is_bank else None, 0
@@ -103,20 +134,61 @@ class NewPaths:
 
     def _for_path(self, package: str, names: bool, parts: bool, match: re.Match[str]) -> str:
         written, before = match[2].rstrip("."), match.string[: match.start()][-2:]
-        path = _ESCAPES.sub("", written).replace("\\", "/") if "\\" in written else written
+        path, following = _plain(written), match.string[match.end() : match.end() + 1]
         if before == "](" and not self._is_in_old_folder(path):
             return match[0]  # Links were re-pointed when their files moved.
+        is_rooted = match[1] == "/" and before != "]("
         is_path = "/" in path or (names and self._is_bare_path(path, match))
-        if new := (names and self._names.get(path)) or (is_path and self._moved(package + path)):
+        new = is_path and (
+            self._moved(package + path) or self._by_folder(package + path, following)
+        )
+        if new := new or (names and self._by_name(path, is_rooted)):
             new = "../" * package.count("/") + new
         elif is_path:
             new = (package and self._moved(path)) or self._by_short_name(path, match.string)
         if not new:
             return match[0]
+        if new == v3.STORY and match.string.startswith("</path>", match.end()):
+            new += "YYYY-MM-DD-slug.md"  # A tool that writes takes no folder.
         if parts and not match.string.startswith(("#", '"'), match.end()):
             new += self._anchors.get(path, "")
-        is_rooted = match[1] == "/" and before != "]("
         return match[0][is_rooted:].replace(written, new, 1)
+
+    def _by_name(self, path: str, is_rooted: bool) -> str | None:
+        """A text about the bank may give its files from the bank's folder."""
+        if not self._folder or path in self._names or path.rstrip("/") in self._context.known:
+            return self._names.get(path)
+        inside = f"{self._folder}/{path}"
+        if "/" in path:
+            top = path.partition("/")[0]
+            if is_rooted or top + "/" not in self._inner or top in self._other_names:
+                return None
+            return self._context.moves.get(inside.rstrip("/")) or self._by_folder(inside, "")
+        is_telling = cline.is_distinct(path) or cline.name_key(path) in _TELLING
+        is_missing = (
+            is_telling
+            and is_markdown(path)
+            and path not in self._other_names
+            and inside not in self._context.known
+        )
+        is_meant = self._is_alone or self._short == self._folder
+        return self._moved(inside) if is_missing and is_meant else None
+
+    def _by_folder(self, path: str, following: str) -> str | None:
+        """A pattern, or a hidden file in which a script keeps its state."""
+        folder, name = posixpath.split(path)
+        is_free = name[:1] == "." and name[1:2].isalpha() and path not in self._context.known
+        if not name or not (is_free or is_pattern(path, following)):
+            return None
+        new = v3.DOCS if folder == self._folder else self._context.moves.get(folder, "")
+        is_there = new.startswith(v3.DOCS) and new.rstrip("/") in self._context.known
+        return new + name if self._folder and is_there else None
+
+    @cached_property
+    def _other_names(self) -> set[str]:
+        """Of the project's files and folders outside the old bank and the new one."""
+        banks = (self._folder + "/", v3.FOLDER + "/")
+        return {posixpath.basename(p) for p in self._context.known if not p.startswith(banks)}
 
     def _is_bare_path(self, name: str, match: re.Match[str]) -> bool:
         """A bare `memory-bank` may as well be a skill, a command or the idea."""
@@ -148,12 +220,18 @@ class NewPaths:
         new = self._context.moves.get(path.rstrip("/"))
         if not new and self._is_in_old_folder(path) and path not in self._context.known:
             # A core file that this bank never had: its text would stand in the file of its role.
-            role = cline.CORE.get(cline.name_key(path)) if is_markdown(path) else None
+            is_top = posixpath.dirname(path) == self._folder
+            name = cline.meant_name(path) if is_top else cline.name_key(path)
+            role = cline.CORE.get(name) if is_markdown(path) else None
             return v3.STORY if role is Role.STORY else v3.PATHS.get(role) if role else None
         return new
 
     def _is_in_old_folder(self, path: str) -> bool:
         return bool(self._folder) and path.startswith(self._folder + "/")
+
+
+def _plain(written: str) -> str:
+    return _ESCAPES.sub("", written).replace("\\", "/") if "\\" in written else written
 
 
 def _without_repeats(line: str) -> str:
@@ -169,10 +247,6 @@ def _without_repeats(line: str) -> str:
     return "".join(pieces) + line[done:]
 
 
-def _is_distinct(name: str) -> bool:
-    return cline.name_key(name) in cline.CORE.keys() - {"progress"}
-
-
 def _names(context: Context) -> dict[str, str]:
     """The bare file names that can only mean a file that moves."""
     counts = Counter(posixpath.basename(path) for path in context.known)
@@ -181,7 +255,7 @@ def _names(context: Context) -> dict[str, str]:
     for path, new in context.moves.items():
         name = posixpath.basename(path)
         is_core = cline.name_key(name) in cline.CORE and name not in context.known
-        is_sure = _is_distinct(name) or is_core or counts[name] <= 1
+        is_sure = cline.is_distinct(name) or is_core or counts[name] <= 1
         if is_markdown(name) and not new.startswith(v3.DOCS) and is_sure:
             names[name] = new
     return names

@@ -1,45 +1,65 @@
-"""Makes the files that a rule keeps in the old bank, and that nobody has written yet."""
+"""Makes the files and folders that rules write to in the old bank, and that it does not have."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
+import posixpath
+from collections.abc import Iterator
 
 from rebank.context import Context
 from rebank.edits import with_document, with_notes
-from rebank.formats import cline, v3
+from rebank.formats import cline, v3, wording
 from rebank.model import Bank, Note, Role
+from rebank.passes.instructions.new_paths import is_pattern, paths_in
+from rebank.text.links import with_folders
 from rebank.text.outline import make_document
-from rebank.text.words import Vocabulary
+from rebank.text.paths import is_markdown
+from rebank.text.patterns import regex
+from rebank.text.scan import lines_holding
 
-_MENTIONS = 3  # A rule file that names a file so often is built around it.
-_MOST = 10  # For one rule file.
-_MADE = "A rule has agents write to this file, which the old bank lacked. It is empty."
+_MOST = 20
+# A name that is hidden, leads out of the folder, or cannot be made on every system.
+_UNSAFE = regex(
+    r"(?i)(?:^|/)(?:[./]|(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$))|\./|[^/]{100}|\.md/"
+)
+_MADE = "A rule has agents write here, and the old bank had no such place. It is empty."
 
 
 def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
-    """Without the file its path could not be re-pointed, and would bring the old folder back."""
-    if context.moves.get(bank.folder) != v3.FOLDER + "/" or not context.edits_rules:
+    """A path that is not re-pointed would bring the old folder back, and it needs a target."""
+    if not v3.takes_folder(bank, context) or not context.edits_rules:
         return bank, context
-    pattern = re.compile(rf"(?<![\w.-]){re.escape(bank.folder)}/([\w-]+\.md)\b", re.A)
-    made: dict[str, str] = {}
-    for text in (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS):
-        for name, count in Counter(
-            pattern.findall(text) if bank.folder in text else ()
-        ).most_common(_MOST):
-            old, new = f"{bank.folder}/{name}", v3.DOCS + name
-            is_new = old not in context.known and new not in context.known
-            if count >= _MENTIONS and is_new and cline.core_name(name) not in cline.CORE:
-                said = [line for line in text.split("\n") if name in line]
-                made |= {old: new} if _is_written_blindly(said, context.words) else {}
-    for new in made.values():
-        title = new.removeprefix(v3.DOCS).removesuffix(".md").replace("_", " ").capitalize()
-        bank = with_document(bank, make_document(new, Role.REFERENCE, f"# {title}\n"))
-        bank = with_notes(bank, [Note("made-empty", _MADE, new)])
-    return bank, context._replace(moves={**context.moves, **made})
+    taken = {path.casefold() for path in context.known}
+    wanted = {name.casefold(): name for name in _written_to(bank, context)}.values()
+    names = [name for name in wanted if (v3.DOCS + name).rstrip("/").casefold() not in taken]
+    moves = dict(context.moves)
+    for name in sorted(names, reverse=True)[:_MOST]:  # A file comes before its folder.
+        new = v3.DOCS + name
+        if not any(path.startswith(new) for path in moves.values()):
+            path, text = (new, _empty(name)) if is_markdown(name) else (new + v3.KEEPER, "")
+            bank = with_document(bank, make_document(path, Role.REFERENCE, text))
+            bank = with_notes(bank, [Note("made-empty", _MADE, new)])
+        for part in with_folders([name.rstrip("/")]) - {""}:
+            moves[f"{bank.folder}/{part}"] = v3.DOCS + part + ("" if is_markdown(part) else "/")
+    known = {*context.known, *with_folders([d.path for d in bank.documents])}
+    return bank, context._replace(moves=moves, known=known)
 
 
-def _is_written_blindly(lines: list[str], words: Vocabulary) -> bool:
-    """A rule that asks whether the file exists would be misled by an empty one."""
-    is_written = any(words.has(line, "write") for line in lines)
-    return is_written and not any(words.has(line, "if_there") for line in lines)
+def _written_to(bank: Bank, context: Context) -> Iterator[str]:
+    """From the bank's folder. A folder ends in a slash, and the bank's own is empty."""
+    top = bank.folder + "/"
+    texts = (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS)
+    for _, line in (found for text in texts for found in lines_holding(text, [top])):
+        for path, following in paths_in(line):
+            name = path.removeprefix(top)
+            if name == path or path.rstrip("/") in context.known or _UNSAFE.search(name):
+                continue
+            is_file = is_markdown(name) and cline.meant_name(name) not in cline.CORE
+            if is_pattern(name, following):
+                yield posixpath.join(posixpath.dirname(name), "")
+            elif (is_file or name.endswith("/")) and context.words.has(line, "write"):
+                yield name
+
+
+def _empty(name: str) -> str:
+    title = posixpath.splitext(posixpath.basename(name))[0].replace("_", " ").replace("-", " ")
+    return f"# {title[:1].upper()}{title[1:]}\n\n{wording.UNWRITTEN}\n"

@@ -16,8 +16,9 @@ from rebank.text.words import Vocabulary
 
 FILE_NAME = regex(r"(?<![\w*-])[\w-]+\.md\b", re.A)
 STRATEGY = regex(r"\s*(memory_bank(?:_strategy|_updates)?|umb|status_prefix):(?:\s|$)")
+_KEY = regex(r"\s*[a-z][\w.]*:\s*(?:#.*)?$")
 _ROO_STEP = "if_no_memory_bank"
-_PATH = regex(r"[\w./-]+\.md\b", re.A)
+PATH = regex(r"[\w./-]+\.md\b", re.A)
 _NUMBERED = regex(r"(\s*)(\d{1,2})(?=[.)] )")
 _TABLE_RULE = regex(r"\s*\|[-|: ]+$")
 _LONGEST_LIST = 200
@@ -75,26 +76,8 @@ def update_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) 
         if _is_lead_in(line, words):
             items = takewhile(lambda n: is_item(lines[n]), range(start + 1, len(lines)))
             block = [start, *items]
-            is_stock = not any(_names_own_file(lines[n]) for n in block)
+            is_stock = not any(names_own_file(lines[n]) for n in block)
             found += block if is_stock and any(n in edits for n in block) else []
-    return found
-
-
-def reading_lists(lines: list[str], edits: Mapping[int, str], words: Vocabulary) -> list[int]:
-    """An order to read the whole bank can also be "load the bank:", and then its files' names.
-
-    After an order that leaves anyway, the names may have a few words on what each file holds.
-    """
-    found: list[int] = []
-    for start, line in enumerate(lines):
-        if not _is_lead_in(line, words) or words.has(line, "negation", "chore"):
-            continue
-        end = start + 1
-        while end < len(lines) and _lists_files(lines[end], edits.get(start) == "", words):
-            end += 1
-        goes_on = end < len(lines) and lines[end - 1].strip() and is_item(lines[end])
-        if core_names("".join(lines[start + 1 : end])) >= _MOST_OF_A_BANK and not goes_on:
-            found += [n for n in range(start, end) if lines[n].strip()]
     return found
 
 
@@ -117,8 +100,8 @@ def with_whole_lists(
             for item in (n for n in items if n not in orders and kept.get(n) == ""):
                 if block_end(lines, item) == item + 1:
                     del kept[item]
-    for number in (n for n, line in enumerate(lines) if _opens_a_list(line)):
-        rows = _announced(lines, number)
+    for number in (n for n, line in enumerate(lines) if opens_a_list(line)):
+        rows = announced(lines, number)
         if kept.get(number) == "" and number not in orders and any(n not in kept for n in rows):
             del kept[number]
         elif number not in kept and all(kept.get(n) == "" for n in rows):
@@ -126,17 +109,31 @@ def with_whole_lists(
     return kept
 
 
-def renumbered(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
-    """The items of numbered lists that must count down, because one above them leaves."""
+def with_whole_keys(lines: list[str], edits: Mapping[int, str]) -> dict[int, str]:
+    """In YAML, a key leaves if all that is below it does, and only then."""
+    settled = dict(edits)
+    for key in reversed([n for n, line in enumerate(lines) if _KEY.match(line)]):
+        below = [n for n in range(key + 1, block_end(lines, key)) if lines[n].strip()]
+        if _all_leave(below, settled):
+            settled[key] = ""
+        elif below:
+            settled.pop(key, None)
+    return settled
+
+
+def renumbered(lines: list[str], edits: Mapping[int, str], gaps: dict[int, int]) -> dict[int, str]:
+    """The items of numbered lists that must count down, because one above them leaves.
+
+    `gaps` counts those that left, by indentation. A list may go on in the next section.
+    """
     found = {}
-    gaps: dict[int, int] = {}  # By indentation.
     for index, line in enumerate(lines):
         if item := _NUMBERED.match(line):
             depth = len(item[1])
             gaps[depth] = 0 if item[2] == "1" else gaps.get(depth, 0)
             if (new := edits.get(index, line)) == "":
                 gaps[depth] += 1
-            elif gaps[depth] and new.startswith(item[0]):
+            elif 0 < gaps[depth] < int(item[2]) and new.startswith(item[0]):
                 found[index] = f"{item[1]}{int(item[2]) - gaps[depth]}{new[item.end() :]}"
         elif line.strip() and not indent(line):
             gaps.clear()
@@ -160,7 +157,7 @@ def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> li
         # Where fingerprints know the children, any that they don't know are the owner's.
         is_known = any(n in stock for n in block[1:])
         found += [start] if is_known else [n for n in block if lines[n].strip()]
-    own = {n for n in found if _sets_a_rule(lines[n], words) or _names_own_file(lines[n])}
+    own = {n for n in found if sets_a_rule(lines[n], words) or names_own_file(lines[n])}
     return [n for n in found if n in stock or n not in own]
 
 
@@ -175,7 +172,7 @@ def with_debris(
         line = lines[number]
         if _TABLE_RULE.match(line) and _all_leave(_rows(lines, number + 1), edited):
             edited |= dict.fromkeys((max(number - 1, 0), number), "")
-        elif _opens_a_list(line) and _all_leave(rows := _announced(lines, number), edited):
+        elif opens_a_list(line) and _all_leave(rows := announced(lines, number), edited):
             is_caption = opens_figure(lines[rows[0]]) and is_on_bank(line)
             edited |= {number: ""} if letters(line) < 60 or is_caption else {}
     for order in (filled, filled[::-1]):
@@ -190,7 +187,7 @@ def _all_leave(rows: Collection[int], edits: Mapping[int, str]) -> bool:
     return bool(rows) and all(edits.get(number) == "" for number in rows)
 
 
-def _announced(lines: list[str], lead_in: int) -> list[int]:
+def announced(lines: list[str], lead_in: int) -> list[int]:
     """The lines of the list or the table after a lead-in, or the first line of its figure."""
     after = next((n for n in range(lead_in + 1, len(lines)) if lines[n].strip()), lead_in)
     return [after] if opens_figure(lines[after]) else _rows(lines, lead_in + 1)
@@ -222,25 +219,21 @@ def _list_starts(lines: list[str]) -> Iterator[int]:
                 yield number
 
 
-def _opens_a_list(line: str) -> bool:
+def opens_a_list(line: str) -> bool:
+    """Whether a line ends in a colon."""
     return line.rstrip("*_ \n").endswith((":", "："))
 
 
 def _is_lead_in(line: str, words: Vocabulary) -> bool:
-    return _opens_a_list(line) and words.has(line, "bank") and words.has(line, "read_or_update")
+    return opens_a_list(line) and words.has(line, "bank") and words.has(line, "read_or_update")
 
 
-def _lists_files(line: str, may_describe: bool, words: Vocabulary) -> bool:
-    if not core_names(line):
-        return not line.strip()
-    is_described = may_describe and is_item(line) and not _sets_a_rule(line, words)
-    return letters(_PATH.sub("", line)) < (80 if is_described else 4)
-
-
-def _names_own_file(line: str) -> bool:
+def names_own_file(line: str) -> bool:
+    """Whether a line names a Markdown file that is no core file."""
     return any(cline.core_name(name) not in cline.CORE for name in FILE_NAME.findall(line))
 
 
-def _sets_a_rule(line: str, words: Vocabulary) -> bool:
-    said = _PATH.sub("", without_marker(line))
+def sets_a_rule(line: str, words: Vocabulary) -> bool:
+    """Whether a line has a limit, a ban or a duty in it."""
+    said = PATH.sub("", without_marker(line))
     return bool(re.search(r"\d\d", said)) or words.has(said, "negation", "obligation")

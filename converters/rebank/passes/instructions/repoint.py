@@ -6,6 +6,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from rebank.agents import files as agents
 from rebank.agents.orders import names_a_bank
@@ -49,8 +50,7 @@ def _as_rule_file(document: Document, paths: NewPaths, package: str = "") -> lis
     held = held_lines(document)
     fixed = _in_figures(lines, paths, package)
     fixed |= {n: x for n, x in enumerate(lines) if n + 1 in held or wording.is_redirect(x)}
-    new = [fixed.get(n) or repoint(line) for n, line in enumerate(lines)]
-    removed = "".join(x.rstrip("\n") + "\n" for x, y in zip(lines, new, strict=True) if x != y)
+    new = [fixed[n] if n in fixed else repoint(line) for n, line in enumerate(lines)]
     for run in _runs([n for n, x in enumerate(lines) if new[n] != x and n not in fixed], lines):
         named = Counter(path for n in run for path in NEW_PATH.findall(new[n]))
         seen: set[str] = set()
@@ -59,12 +59,14 @@ def _as_rule_file(document: Document, paths: NewPaths, package: str = "") -> lis
             seen = seen if new[number - 1] != lines[number - 1] else set()
             is_bare = letters(NEW_PATH.sub("", said)) < 4 and not _is_label(lines, number)
             # To import a bank file is to order that it always be read.
-            if is_bare and (said in seen or said.startswith("@")):
+            if is_bare and (said in seen or said.startswith(("@", "{{"))):
                 new[number] = ""
+                if _is_all_of_a_section(lines, number):
+                    new[number - 1] = ""
             elif not is_bare and any(named[path] > 1 for path in NEW_PATH.findall(said)):
                 new[number] = repoint(lines[number], parts=True)
             seen.add(said)
-    return rewritten(document, "".join(new), removed)
+    return rewritten(document, "".join(new), _old_forms(lines, dict(enumerate(new))))
 
 
 def repoint_bank(bank: Bank, context: Context) -> Bank:
@@ -75,7 +77,8 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
 
     def change(document: Document) -> list[Document]:
         is_live = document.role in v3.PATHS
-        text = document.text if is_live or document.role is Role.REFERENCE else ""
+        is_used = document.role is Role.REFERENCE and not document.path.startswith(v3.ARCHIVE)
+        text = document.text if is_live or is_used else ""
         if not paths.may_be_in(text):
             return [document]
         if not is_live and document.path in stripped:
@@ -85,17 +88,26 @@ def repoint_bank(bank: Bank, context: Context) -> Bank:
         names = is_live or names_a_bank(text)
         for number, line in lines_holding(text, paths.signs):
             is_ours = line.startswith(wording.MOVED_OUT) or "](docs/" in line
-            if number - 1 not in new and not is_ours:
+            if number - 1 not in new and not is_ours and not _tells_of_making(line, context):
                 is_named = names and not _OF_ITS_DAY.match(line)
                 new[number - 1] = paths.in_line(lines[number - 1], names=is_named)
-        removed = "".join(lines[n].rstrip("\n") + "\n" for n in sorted(new) if new[n] != lines[n])
-        if not removed:
+        if not (removed := _old_forms(lines, new)):
             return [document]
         edited = rewritten(document, "".join(new.get(n, x) for n, x in enumerate(lines)), removed)
         fits = not is_live or v3.fits(edited[0], context.config)
         return edited if fits or not v3.fits(document, context.config) else [document]
 
     return map_documents(bank, change) if context.moves else bank
+
+
+def _tells_of_making(line: str, context: Context) -> bool:
+    """What was created then had the name that it had then."""
+    words = context.words
+    return words.has(line, "made") and "](" not in line and not words.has(line, "follow_verb")
+
+
+def _old_forms(lines: list[str], new: dict[int, str]) -> str:
+    return "".join(lines[n].rstrip("\n") + "\n" for n in sorted(new) if new[n] != lines[n])
 
 
 def _in_figures(lines: list[str], paths: NewPaths, package: str = "") -> dict[int, str]:
@@ -112,6 +124,11 @@ def _in_figures(lines: list[str], paths: NewPaths, package: str = "") -> dict[in
         elif figure.is_script:
             found.update(zip(figure.span, paths.in_script(own, package), strict=True))
     return found
+
+
+def _is_all_of_a_section(lines: list[str], number: int) -> bool:
+    below = next((line for line in islice(lines, number + 1, None) if line.strip()), "#")
+    return number > 0 and lines[number - 1].startswith("##") and below.startswith(("#", "---"))
 
 
 def _is_label(lines: list[str], number: int) -> bool:

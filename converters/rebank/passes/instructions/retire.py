@@ -10,6 +10,7 @@ from rebank.formats import v3, wording
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.held import held_lines
+from rebank.passes.instructions.prompt_shapes import calls_for_command
 from rebank.passes.instructions.stock_rules import StockRules, may_hold_order
 from rebank.passes.instructions.stock_text import Removal, strip_stock
 from rebank.text.patterns import regex
@@ -18,6 +19,7 @@ from rebank.text.sentences import has_letters
 from rebank.text.stock import is_stock, stock
 
 _NAMES_A_BANK = regex(r"\.ai/|story\.md|[aA]ctive.?[cC]ontext|Context Bank")
+_TASK = regex(r"TASK-?\d\d\d")
 _TOP_LINES = 12
 _RAGGED = "Stock text left from around lines that may be yours. Check that they still read well."
 REMAINS = "prompt-remains"
@@ -34,23 +36,24 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
     if context.was_v3:
         orders -= stock("context-bank-v3")
     is_cline, keeps_cline = format_of(bank).is_read_whole, context.keeps_cline
+    umb = is_cline and keeps_command(bank)
 
     def rules_for(document: Document) -> StockRules | None:
         if document.role is Role.INSTRUCTIONS and _speaks_of_memory(document.text, context):
-            known = orders if keeps_cline else orders | stock("cline")
+            known = orders if keeps_cline else orders | _prompts(document.text, bank)
             is_careful = is_cline or context.was_v3  # A later run must leave what the first left.
             known = frozenset() if is_careful and not _has_stock(document.text, known) else known
+            known |= stock("scripts") if is_cline and "memory-bank" in document.text else set()
             held = held_lines(document)
             rules = StockRules(known, context.words, True, is_cline, keeps_cline, held)
-            return rules._replace(keeps_shapes=is_careful)
+            return rules._replace(keeps_shapes=is_careful, keeps_command=umb, moved=context.moves)
         if document.role in v3.PATHS:
             known = orders | stock("templates") if document.path in templates else orders
             return _live_file_rules(document, known, context)
         is_extra = document.role is Role.REFERENCE and document.path in context.moves
         if is_extra and _holds_prompt(document.text, context):
-            return StockRules(
-                stock("cline"), context.words, prompt=True, paraphrases=True, keeps_shapes=True
-            )
+            rules = StockRules(_prompts(document.text, bank), context.words, True, True)
+            return rules._replace(keeps_shapes=True, moved=context.moves)
         return None
 
     notes: list[Note] = []
@@ -69,6 +72,22 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
         return rewritten(document, text, removed) if removed else [document]
 
     return with_notes(map_documents(bank, change), notes)
+
+
+def keeps_command(bank: Bank) -> bool:
+    """Roo's modes share their `umb` command, so it stays in all of them if one calls for it."""
+    roles = (Role.INSTRUCTIONS, Role.SETTINGS)
+    return any(calls_for_command(d.text) for d in bank.documents if d.role in roles)
+
+
+def _prompts(text: str, bank: Bank) -> frozenset[str]:
+    """The stock text that a file may lose. A project that has task files needs their workflow."""
+    names = ["cline", "cascade"] if "read_all_at_startup" in text else ["cline"]
+    if "_index.md" in text:
+        notes = (d for d in bank.documents if d.role in (*v3.PATHS, Role.TASKS))
+        is_used = any(d.role is Role.TASKS or _TASK.search(d.text) for d in notes)
+        names += [] if is_used else ["copilot-tasks"]
+    return stock(*names)
 
 
 def _removal_note(path: str, removal: Removal) -> Note:
@@ -110,11 +129,14 @@ def _live_file_rules(
     text = document.text
     if _holds_prompt(text, context):
         return StockRules(known | stock("cline"), context.words)
+    is_imported = document.path in context.moves
+    is_read = is_imported and document.role is Role.ACTIVE and not context.keeps_cline
+    rules = StockRules(known, context.words, bare_orders=is_read and may_hold_order(text))
     # In a file of another tool, a template shows at the top or not at all.
-    is_foreign = document.path in context.moves and "MANDATORY" not in text
+    is_foreign = is_imported and "MANDATORY" not in text
     if is_foreign and not any(is_stock(x, known) for x in text[:2_000].split("\n")[:_TOP_LINES]):
-        return None
-    return StockRules(known, context.words)
+        return rules._replace(known=frozenset()) if rules.bare_orders else None
+    return rules
 
 
 def _holds_prompt(text: str, context: Context) -> bool:

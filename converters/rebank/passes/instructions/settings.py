@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from rebank.agents import files as agents
 from rebank.context import Context
 from rebank.edits import map_documents, retired, rewritten, with_notes
 from rebank.formats import wording
 from rebank.model import Bank, Document, Note
-from rebank.passes.instructions.prompt_shapes import (
-    STRATEGY,
-    block_end,
-    calls_for_command,
-    strategy_blocks,
-)
-from rebank.passes.instructions.retire import ORDER_REMOVED
+from rebank.passes.instructions.prompt_shapes import STRATEGY, block_end, strategy_blocks
+from rebank.passes.instructions.retire import ORDER_REMOVED, keeps_command
 from rebank.text.encoding import split_lines
 from rebank.text.patterns import regex
 from rebank.text.stock import is_stock, stock
@@ -29,12 +25,13 @@ _HOOK = "Context Bank: update"
 
 def retire_settings(bank: Bank, context: Context) -> Bank:
     """Edit the files as text, so that the rest of each keeps its layout."""
-    edits = dict.fromkeys(agents.CLAUDE_SETTINGS, _without_hook)
+    edits: dict[str, Callable[[str], str]] = dict.fromkeys(agents.CLAUDE_SETTINGS, _without_hook)
     edits[agents.GIT_ATTRIBUTES] = _without_drivers
     if context.moves and not context.keeps_cline:
-        edits |= dict.fromkeys(agents.CUSTOM_MODES, _without_strategy)
+        umb = keeps_command(bank)
+        edits |= dict.fromkeys(agents.CUSTOM_MODES, partial(_without_strategy, umb))
         prompts = (d.path for d in bank.documents if d.path.startswith(agents.SYSTEM_PROMPTS))
-        edits |= dict.fromkeys(prompts, _with_pointer_for_strategy)
+        edits |= dict.fromkeys(prompts, partial(_with_pointer_for_strategy, umb))
     notes: list[Note] = []
 
     def change(document: Document) -> list[Document]:
@@ -67,10 +64,10 @@ def _without_drivers(text: str) -> str:
     )
 
 
-def _without_strategy(text: str) -> str:
+def _without_strategy(keeps_umb: bool, text: str) -> str:
     """Custom modes in YAML without the block. If a mode would suffer, it stays and is reported."""
     lines = split_lines(text)
-    if not (block := set(strategy_blocks(lines, calls_for_command(text)))):
+    if not (block := set(strategy_blocks(lines, keeps_umb))):
         return text
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
@@ -83,10 +80,10 @@ def _without_strategy(text: str) -> str:
     return new if shapes[0] == shapes[1] else text
 
 
-def _with_pointer_for_strategy(text: str) -> str:
+def _with_pointer_for_strategy(keeps_umb: bool, text: str) -> str:
     """A whole system prompt loses Roo's own blocks at its top level, and nothing else."""
     lines = split_lines(text)
-    inside = set(strategy_blocks(lines, calls_for_command(text)))
+    inside = set(strategy_blocks(lines, keeps_umb))
     leaving: set[int] = set()
     for start in (n for n, line in enumerate(lines) if line[0].isalpha()):
         block = range(start, block_end(lines, start))

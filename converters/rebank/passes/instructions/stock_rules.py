@@ -1,9 +1,11 @@
 """What counts as another tool's stock text, or as a plain order about the whole bank."""
 
-from itertools import islice
+from collections.abc import Collection
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from rebank.passes.instructions.prompt_shapes import FILE_NAME, letters
+from rebank.passes.instructions.reading_orders import reads_the_bank
 from rebank.text.patterns import regex
 from rebank.text.stock import is_stock
 from rebank.text.words import Vocabulary, fold
@@ -30,11 +32,15 @@ class StockRules(NamedTuple):
     held: frozenset[int] = frozenset()  # The numbers of the file's lines that must stay.
     is_on_bank: bool = False  # The text stands under a heading that names the memory bank.
     keeps_shapes: bool = False  # A list or a chart that its owner changed stays whole.
+    keeps_command: bool = False  # Some rule of the project calls for Roo's `umb`.
+    bare_orders: bool = False  # In notes, "Read all memory bank files" goes, if that is all.
+    moved: Collection[str] = ()  # The old bank's files and folders.
 
 
 def may_hold_order(text: str) -> bool:
     """A quick test for the bank's own files, where an order is rare."""
-    return "MUST" in text or "MANDATORY" in text or "ust read all" in text or "emory reset" in text
+    signs = ("MUST", "MANDATORY", "ead all", "ead ALL", "emory reset")
+    return any(map(text.__contains__, signs))
 
 
 def is_order(sentence: str, rules: StockRules) -> bool:
@@ -42,17 +48,22 @@ def is_order(sentence: str, rules: StockRules) -> bool:
     words = rules.words
     if (rules.prompt or may_hold_order(sentence)) and words.has(sentence, "order"):
         return not (rules.keeps_cline and words.has(sentence, "bank"))
+    if rules.bare_orders and sentence.startswith("Read "):
+        return reads_the_bank(sentence, words) and not _CLAUSE.search(sentence)
     names = ("bank", "the_bank") if rules.is_on_bank else ("bank",)
     if not rules.paraphrases or not (words.has(sentence, *names) or ".ai/" in sentence):
         return False
     if _DESCRIBES_STEPS.search(sentence):
         return False
-    if not (words.has(sentence, "read_or_update") and _means_all_of_it(sentence, names, words)):
+    is_for_all = words.has(sentence, "read_or_update") and _means_all_of_it(sentence, names, words)
+    if not is_for_all and (FILE_NAME.search(sentence) or not reads_the_bank(sentence, words)):
         return False
     if any(words.has(x, "chore") and not words.has(x, "bank") for x in _CLAUSE.split(sentence)):
         return False  # It also asks for something else, so it stays and is reported.
     # An order about one or two files is the owner's own rule. It is re-pointed instead.
-    return not words.has(sentence, "negation") and len(FILE_NAME.findall(sentence)) not in (1, 2)
+    asked = takewhile(lambda x: not words.has(x, "especially"), _CLAUSE.split(sentence))
+    files = FILE_NAME.findall(" ".join(asked) or sentence)
+    return not words.has(sentence, "negation") and len(files) not in (1, 2)
 
 
 def _means_all_of_it(sentence: str, names: tuple[str, ...], words: Vocabulary) -> bool:

@@ -8,18 +8,20 @@ from rebank.passes.instructions.figures import find_figures
 from rebank.passes.instructions.prompt_shapes import (
     STRATEGY,
     block_end,
-    calls_for_command,
     file_list,
     indent,
     is_diagram,
     letters,
-    reading_lists,
+    names_own_file,
+    opens_a_list,
     renumbered,
     strategy_blocks,
     update_lists,
     with_debris,
+    with_whole_keys,
     with_whole_lists,
 )
+from rebank.passes.instructions.reading_orders import ReadingLists
 from rebank.passes.instructions.stock_rules import (
     DISTINCT,
     StockRules,
@@ -77,7 +79,8 @@ class _Stripper:
         self._stock: set[int] = set()  # By line number in the file, as are the orders.
         self._orders: dict[int, str] = {}
         self._is_copy = rules.paraphrases and is_copied_prompt(root.source, rules)
-        self._keeps_command = rules.paraphrases and calls_for_command(root.source)
+        self._reading = ReadingLists(rules.words, rules.moved)
+        self._gaps: dict[int, int] = {}
         self._edits = {id(section): self._sure_edits(section) for section in root.walk()}
         self.is_stocked = any(edits for _, edits, _ in self._edits.values()) or any(
             self._is_stock_heading(section) for section in root.walk()
@@ -98,7 +101,8 @@ class _Stripper:
                 is_bare = not self._rules.prompt or self._is_stock_heading(section)
                 edits = {n: "" for n, line in enumerate(lines) if line.strip() and is_bare}
         position = len(self.removed)
-        text = self._edited(lines, edits, section.text_line) if edits else section.text
+        is_edited = edits or (self._rules.prompt and any(self._gaps.values()))
+        text = self._edited(lines, edits, section.text_line) if is_edited else section.text
         has_lost = text != section.text
         if has_lost and section.level:
             self.is_ragged |= 0 < 2 * letters(text) < letters(section.text)
@@ -106,6 +110,12 @@ class _Stripper:
             self.strip(child, keeps_title and not section.level) for child in section.children
         ]
         below = "".join(child for child, _ in children)
+        if self._is_copy and children and not children[0][0] and self._is_lead_in(text, section):
+            self.removed.append(text.strip())
+            self.unknown.append(
+                Removal(section.text_line + len(text) - len(text.lstrip("\n")), text.strip(), False)
+            )
+            text, has_lost = "\n", True
         has_lost = has_lost or any(lost for _, lost in children)
         is_title = keeps_title and section.level == 1
         is_emptied = has_lost and not below.strip() and (not text.strip() or bool(RULE.match(text)))
@@ -117,6 +127,11 @@ class _Stripper:
         if edits and section.heading and not text.strip():
             text = "\n"
         return section.heading + text + below, has_lost
+
+    def _is_lead_in(self, text: str, section: Section) -> bool:
+        """Whether all that a section says is one line that announces the bank's files."""
+        is_one_line = "\n" not in text.strip() and opens_a_list(text) and text == section.text
+        return is_one_line and self._is_on_bank(text) and not self._rules.held
 
     def _is_adopted(self, section: Section) -> bool:
         """Whether the owner reworded the opening of a stock section on some other subject."""
@@ -152,6 +167,8 @@ class _Stripper:
             and (rules.prompt or n < _EDGE or n > len(lines) - _EDGE or may_hold_order(lines[n]))
         ]
         stock = {n for n in numbers if is_stock(lines[n], rules.known)} if rules.known else set()
+        if rules.paraphrases:  # A fingerprint does not see the folder.
+            stock = {n for n in stock if not self._reading.names_other_file(lines[n])}
         wrapped = list(wrapped_runs(lines, first)) if rules.prompt else []
         stock.update(n for run, whole in wrapped if is_stock(whole, rules.known) for n in run)
         edits = dict.fromkeys(_distinct_runs(lines, stock), "")
@@ -164,10 +181,10 @@ class _Stripper:
             if is_suspect and (rest := self._rest_of(lines[n], top + n, rules)) != lines[n]:
                 edits[n] = rest
         if rules.paraphrases:
-            strategy = strategy_blocks(lines, self._keeps_command)
+            strategy = strategy_blocks(lines, rules.keeps_command)
             self._stock.update(top + n for n in strategy if not STRATEGY.match(lines[n]))
             self._orders |= {top + n: f"the block {lines[n].strip()}" for n in strategy}
-            orders = reading_lists(lines, edits, rules.words)
+            orders = self._reading.in_section(section.title, lines, edits)
             self._orders |= {top + n: lines[n] for n in orders}
             blocks = file_list(lines, stock, rules.words) if self._is_copy else []
             blocks += [] if stock else update_lists(lines, edits, rules.words)
@@ -229,13 +246,19 @@ class _Stripper:
         """A figure leaves whole or stays whole. Returns the stock lines of those that leave."""
         leaving: list[int] = []
         rules = self._rules
-        for figure in find_figures(lines) if edits or stock or self._is_copy else ():
+        may_leave = edits or stock or self._is_copy
+        may_leave = may_leave or (rules.paraphrases and any("memory-bank" in x for x in lines))
+        for figure in find_figures(lines) if may_leave else ():
+            if fingerprint("".join(lines[n] for n in figure.inside)) in rules.known:
+                stock.update(figure.inside)
             inside = [n for n in figure.inside if letters(lines[n]) and lines[n][0] != "#"]
             own = [n for n in inside if n not in stock and n not in edits]
             source = "".join(lines[n] for n in figure.span)
             is_sure = any(n in edits for n in inside) or (bool(inside) and not own)
             if figure.is_drawing and self._is_copy:
-                leaves = is_diagram(source) or (is_sure and 2 * len(own) <= len(inside))
+                is_stock_chart = is_sure and 2 * len(own) <= len(inside)
+                has_own_step = any(names_own_file(lines[n]) for n in own)
+                leaves = is_diagram(source) or (is_stock_chart and not has_own_step)
             else:
                 leaves = is_sure and len(own) <= (0 if rules.keeps_shapes else 0.4 * len(inside))
             if leaves:
@@ -259,8 +282,10 @@ class _Stripper:
             orders = [
                 n for n in edits if top + n in self._orders or demands_everything(lines[n], words)
             ]
-            edits = with_whole_lists(lines, edits, orders)
-        numbers = {n: new for n, new in renumbered(lines, edits).items() if top + n not in held}
+            edits = with_whole_keys(lines, with_whole_lists(lines, edits, orders))
+        numbers = {
+            n: new for n, new in renumbered(lines, edits, self._gaps).items() if top + n not in held
+        }
         self._stock.update(top + n for n in numbers.keys() - edits.keys())
         edits |= numbers
         kept: list[str] = []
