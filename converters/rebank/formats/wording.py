@@ -43,12 +43,15 @@ PROMPTS = {
     Role.ROADMAP: "No open work is listed. Add it here as a checklist.",
     Role.ARCHITECTURE: "Describe the parts of the system, and how they fit together today.",
 }
-# What an empty file says after a migration, when another file has some of what it is for.
+# What an empty file says after a migration, and where another file has some of what it is for.
+UNLISTED = "Nothing is listed here yet."
 SIGNPOSTS = {
-    Role.RULES: "Nothing is listed here yet. `.ai/architecture.md` may name the stack.",
-    Role.ROADMAP: "Nothing is listed here yet. Any next steps are in `.ai/active-context.md`.",
+    Role.RULES: f"{UNLISTED} `.ai/architecture.md` may name the stack.",
+    Role.ROADMAP: f"{UNLISTED} Any next steps are in `.ai/active-context.md`.",
 }
-PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values())
+_PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values(), UNLISTED)
+_RULES_ARE_IN = f"{UNLISTED} The project's own rules are in `"
+DECISIONS_MOVED = "Decisions on this design have files of their own, in `.ai/story/`."
 UNWRITTEN = "Nothing is written here yet."
 _REDIRECT = "Older rules and notes here speak of a memory bank"
 TASK_LISTS = "Task lists: "
@@ -59,6 +62,17 @@ ALL_FINISHED = "> No current focus was found, so this is the opening of the newe
 def skeleton(role: Role) -> str:
     """A live file with nothing in it yet."""
     return f"{TITLES[role]}\n\n{PROMPTS[role]}\n"
+
+
+def rules_are_in(path: str) -> str:
+    """What an empty `rules.md` says in a project that keeps its rules in an agent's file."""
+    return f"{_RULES_ARE_IN}{path}`."
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether a text is what rebank wrote into an empty file."""
+    is_signpost = text.startswith(_RULES_ARE_IN) and text.count("`") == 2 and text.endswith("`.")
+    return is_signpost or text in _PLACEHOLDERS
 
 
 def pointer(what: str, link: str) -> str:

@@ -32,7 +32,7 @@ from rebank.text.words import Vocabulary
 
 _UNREAD = Reading(Kind.UNKNOWN)
 _PROSE = (BlockKind.ITEM, BlockKind.ROW, BlockKind.LABEL, BlockKind.PARAGRAPH)
-_OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED, *wording.PLACEHOLDERS)
+_OUR_LINES = (wording.MOVED_OUT, wording.ALL_FINISHED)
 _YEAR = regex(r"(?:19|20)\d\d")
 _LARGE_FILE = 100_000  # Characters. In a larger file, plain history is moved without being cut.
 _NEWEST_ENTRIES = 4  # So many at either end of a large file are cut all the same.
@@ -263,7 +263,8 @@ class _Reader:
             unit.written = max(written.get(line, 0) for line in range(span.start, span.end + 1))
         is_marked = "rebank:" in block.text and (KEEP.search(block.text) or STAY_MARK in block.text)
         unit.is_pinned |= bool(is_marked) or block.kind is BlockKind.FRONT_MATTER
-        is_ours = block.text.lstrip().startswith(_OUR_LINES)
+        said = block.text.strip()
+        is_ours = said.startswith(_OUR_LINES) or wording.is_placeholder(said)
         is_blank = not block.children and not block.text.strip("\n -*+[]")
         unit.is_noise = is_ours or is_blank or block.kind in (BlockKind.RULE, BlockKind.DEFINITION)
         if block.kind not in _PROSE:

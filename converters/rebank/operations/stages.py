@@ -14,6 +14,7 @@ from rebank.passes.compaction import compact, overlong
 from rebank.passes.decisions.dating import date_decisions, undated_sources
 from rebank.passes.decisions.lift import holders_of_decisions, lift_decisions
 from rebank.passes.decisions.naming import name_decisions, reserve_names
+from rebank.passes.decisions.signposts import link_decisions
 from rebank.passes.instructions import retire_old_orders
 from rebank.passes.instructions.manuals import shelve_manuals
 from rebank.passes.place import destinations, place
@@ -87,7 +88,8 @@ def compacted(project: Project, bank: Bank, context: Context, has_story: bool = 
 
 def finished(bank: Bank, context: Context, was_compacted: bool) -> Bank:
     """Decisions get their files, links follow their sections, and retired lines are filed."""
-    bank = file_retired(follow_anchors(name_decisions(bank, context), context), context)
+    bank = link_decisions(name_decisions(bank, context), context)
+    bank = file_retired(follow_anchors(bank, context), context)
     return report_caps(bank, context, was_compacted)
 
 

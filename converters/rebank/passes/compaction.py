@@ -224,7 +224,7 @@ def without_prompt(bank: Bank, path: str) -> Bank:
 
     def change(document: Document) -> list[Document]:
         text = document.text if document.path == path else ""
-        if not (prompt := next((x for x in wording.PLACEHOLDERS if f"\n{x}\n" in text), None)):
+        if not (prompt := next(filter(wording.is_placeholder, text.split("\n")[1:-1]), None)):
             return [document]
         text = text.replace(f"{prompt}\n", "", 1)
         return rewritten(document, text, f"{prompt}\n" if document.origin else "")

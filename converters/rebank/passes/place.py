@@ -6,11 +6,13 @@ import posixpath
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from rebank.agents.files import is_entry
 from rebank.context import Context
 from rebank.edits import OPEN_WORK, appended, retired, with_document, with_notes, with_placements
 from rebank.formats import cline, v3, wording
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role, Section, SectionPlacement
+from rebank.passes.sorting import names_rules, sorted_out
 from rebank.text.caps import Cap
 from rebank.text.compose import headless, joined, with_top, written
 from rebank.text.encoding import join_blocks
@@ -18,10 +20,10 @@ from rebank.text.kinds import KEEP
 from rebank.text.links import definitions, link_to, needed_definitions, relink
 from rebank.text.outline import make_document, with_top_level
 from rebank.text.paths import FreeNames, relative_to
-from rebank.text.tree import map_sections
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
+_OWN_RULES = 2_000  # Characters. A shorter rule file is hardly worth a visit.
 _STRUCTURE = 0.7  # Of the room.
 _STAND_INS = {Role.RULES: Role.ARCHITECTURE, Role.ROADMAP: Role.ACTIVE}
 
@@ -65,56 +67,11 @@ def place(bank: Bank, context: Context) -> Bank:
             top, slash, _ = path.removeprefix(v3.DOCS).partition("/")
             role = Role.ROADMAP if document.role is Role.TASKS else Role.ARCHITECTURE
             links[role].append(v3.DOCS + top + slash)
-    bank, incoming = _with_rules_found(bank, incoming, context)
+    bank, incoming = sorted_out(bank, incoming, context)
+    incoming.sort(key=lambda document: document.path.endswith(OPEN_WORK))
     for role in v3.PATHS:
-        bank = _merge(
-            bank,
-            role,
-            sorted(
-                (d for d in incoming if d.role is role), key=lambda d: d.path.endswith(OPEN_WORK)
-            ),
-            links,
-            context,
-        )
+        bank = _merge(bank, role, [d for d in incoming if d.role is role], links, context)
     return bank
-
-
-def _with_rules_found(
-    bank: Bank, incoming: list[Document], context: Context
-) -> tuple[Bank, list[Document]]:
-    """A bank without a file for the stack and the conventions has them among its architecture."""
-    has_rules = bank.document(v3.RULES) or any(d.role is Role.RULES for d in incoming)
-    if has_rules or v3.RULES in context.untouchable:
-        return bank, incoming
-    room = v3.cap(Role.RULES, context.config).limit // 2
-    documents = []
-    for document in incoming:
-        is_searched = document.role is Role.ARCHITECTURE and not definitions(document.text)
-        found = tuple(
-            section
-            for section in (document.root.walk() if is_searched else ())
-            if section.level == 2
-            and context.words.is_only(section.title, "conventions", "filler")
-            and context.words.has(section.title, "conventions")
-        )
-        if found and (size := sum(len(section.source) for section in found)) <= room:
-            room -= size
-            root = Section(children=found)
-            documents.append(replace(document, role=Role.RULES, root=root))
-            document = _without(document, found)
-            reason = "it names the stack or conventions"
-            titles = (section.title for section in root.walk() if section.level)
-            placed = (
-                SectionPlacement(document.path, t, "rule", (v3.RULES,), reason) for t in titles
-            )
-            bank = with_placements(bank, placed)
-        documents.append(document)
-    return bank, documents
-
-
-def _without(document: Document, sections: Iterable[Section]) -> Document:
-    leaving = {section.line for section in sections}
-    return map_sections(document, lambda s: None if s.level == 2 and s.line in leaving else s)
 
 
 def _docs_path(folder: str, path: str) -> str:
@@ -149,34 +106,49 @@ def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, contex
         root, title = _retitled(sources[0], role)
         leftovers += retired(sources[0].path, title)
     else:
+        # What another file gave up was chosen to fit.
+        given = [s.root for s in sources if context.moves.get(s.path) != path]
+        sources = [s for s in sources if context.moves.get(s.path) == path]
         parts = [_as_section(source) for source in sources]
         if role in (Role.RULES, Role.ARCHITECTURE):
             cap = v3.cap(role, context.config)
             texts = [part.source for part in parts]
-            room = cap.limit - cap.size(own.source + _link_list(path, links[role]))
+            fixed = "\n".join(part.source for part in (own, *given))
+            room = cap.limit - cap.size(fixed + _link_list(path, links[role]))
             room -= _ROOM_FOR_LINKS * len(parts)
             if old and v3.newline_size(old) > 1:
-                room -= sum(text.count("\n") for text in (own.source, *texts))
+                room -= sum(text.count("\n") for text in (fixed, *texts))
             sizes = [cap.size(text) + 1 for text in texts]
             for index, share in enumerate(_shares(sizes, room, sources)):
                 if cap.size(texts[index]) >= share:
                     bank, parts[index], rest = _fit(bank, sources[index], share, cap, context)
                     links[role].append(rest)
                     links[Role.ARCHITECTURE].append(rest)
-        root = joined(own, *parts)
+        root = joined(own, *parts, *given)
     if not _has_text(root):
-        is_elsewhere = v3.PATHS.get(_STAND_INS.get(role, role)) in context.moves.values()
-        signpost = wording.SIGNPOSTS.get(role) if is_elsewhere else None
-        root = joined(root, written(signpost or wording.PROMPTS[role]))
+        root = joined(root, written(_placeholder(bank, role, context)))
     text = root.source
     root = _with_links(root, role, [link for link in links[role] if f"`{link}`" not in text])
     bank = replace(bank, documents=(*bank.documents, *leftovers))
     return with_document(bank, replace(old or make_document(path, role, ""), root=root))
 
 
+def _placeholder(bank: Bank, role: Role, context: Context) -> str:
+    """What an empty file says. After an import, that is where its subject is to be found."""
+    if role is Role.RULES and context.moves:
+        own = (d for d in bank.documents if d.role is Role.INSTRUCTIONS and is_entry(d.path))
+        longest = max(own, key=lambda document: len(document.text), default=None)
+        if longest and len(longest.text) > _OWN_RULES and "`" not in longest.path:
+            return wording.rules_are_in(longest.path)
+    if v3.PATHS.get(_STAND_INS.get(role, role)) in context.moves.values():
+        return wording.SIGNPOSTS.get(role) or wording.PROMPTS[role]
+    is_unasked = role in (Role.RULES, Role.ARCHITECTURE) and format_of(bank).is_read_whole
+    return wording.UNLISTED if is_unasked else wording.PROMPTS[role]
+
+
 def _has_text(root: Section) -> bool:
-    ours = wording.PLACEHOLDERS
-    return any(section.text.strip() not in ("", *ours) for section in root.walk())
+    texts = filter(None, (section.text.strip() for section in root.walk()))
+    return not all(map(wording.is_placeholder, texts))
 
 
 def _retitled(source: Document, role: Role) -> tuple[Section, str]:
@@ -221,7 +193,7 @@ def _shares(sizes: list[int], room: int, sources: list[Document]) -> list[int]:
 def _fit(
     bank: Bank, source: Document, room: int, cap: Cap, context: Context
 ) -> tuple[Bank, Section, str]:
-    """Keep the sections that fit, in order. Returns them, and the path of the rest."""
+    """Keep the sections that fit, rules first. Returns them, and the path of the rest."""
     root = _as_section(source)
     available = definitions(root.source)
     room -= sum(cap.size(line) + 2 for line in available.values())
@@ -231,13 +203,13 @@ def _fit(
     room -= cap.size(top.heading) + sum(
         cap.size(p.source) for p, pin in zip(pieces, pinned, strict=True) if pin
     )
-    kept, moved = [], []
-    for piece, is_pinned in zip(pieces, pinned, strict=True):
-        if is_pinned or cap.size(piece.source) <= room:
-            room -= 0 if is_pinned else cap.size(piece.source)
-            kept.append(piece.source)
-        else:
-            moved.append(piece)
+    staying = {id(piece) for piece, is_pinned in zip(pieces, pinned, strict=True) if is_pinned}
+    for piece in sorted(pieces, key=lambda p: bool(p.level) and not names_rules(p, context.words)):
+        if id(piece) not in staying and cap.size(piece.source) <= room:
+            room -= cap.size(piece.source)
+            staying.add(id(piece))
+    kept = [piece.source for piece in pieces if id(piece) in staying]
+    moved = [piece for piece in pieces if id(piece) not in staying]
     live, path = (
         context.moves[source.path],
         FreeNames(context.untouchable).take(_docs_path(bank.folder, source.path)),

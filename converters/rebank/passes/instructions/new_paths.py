@@ -26,7 +26,8 @@ _BLANK = regex(r"YYYY|NNN|XXX|[A-Z]ID\b")
 _ONLY_READS = regex(
     r"\s*(?:if \(|\$\w+ = )?(?:Test-Path|Get-Content|cat|grep|head|tail|ls|wc) [^>|;&]*$"
 )
-_TELLING = ("projectcontext", "systemarchitecture")
+# Not the brief: Roo looks for one at the top of the project too.
+_TELLING = {*cline.CORE, "projectcontext", "systemarchitecture"} - {"progress", "projectbrief"}
 _AROUND = 16  # Characters on either side of a name that say what it is.
 
 
@@ -164,7 +165,7 @@ class NewPaths:
             if is_rooted or top + "/" not in self._inner or top in self._other_names:
                 return None
             return self._context.moves.get(inside.rstrip("/")) or self._by_folder(inside, "")
-        is_telling = cline.is_distinct(path) or cline.name_key(path) in _TELLING
+        is_telling = cline.name_key(path) in _TELLING
         is_missing = (
             is_telling
             and is_markdown(path)

@@ -62,7 +62,7 @@ class ReadingLists:
 
     def names_other_file(self, line: str) -> bool:
         """Whether a line is just the path of a file outside the bank, such as `docs/brief.md`."""
-        paths = PATH.findall(line) if "/" in line and _is_bare(line) else []
+        paths = PATH.findall(line) if "/" in line and ".ai/" not in line and _is_bare(line) else []
         return bool(paths) and not any(map(self._core, paths))
 
     def _lists(self, title: str, lines: list[str]) -> Iterator[tuple[int, str, list[int]]]:

@@ -109,7 +109,7 @@ def holds_only_templates(bank: Bank) -> bool:
 def _is_template_line(line: str, known: frozenset[str]) -> bool:
     if line.startswith(("#", "```")) or not has_letters(line):
         return True
-    return line in wording.PLACEHOLDERS or is_stock(line, known)
+    return wording.is_placeholder(line) or is_stock(line, known)
 
 
 def _has_stock(text: str, known: frozenset[str]) -> bool:

@@ -167,7 +167,7 @@ class _Stripper:
             and (rules.prompt or n < _EDGE or n > len(lines) - _EDGE or may_hold_order(lines[n]))
         ]
         stock = {n for n in numbers if is_stock(lines[n], rules.known)} if rules.known else set()
-        if rules.paraphrases:  # A fingerprint does not see the folder.
+        if rules.keeps_shapes:  # A fingerprint does not see the folder.
             stock = {n for n in stock if not self._reading.names_other_file(lines[n])}
         wrapped = list(wrapped_runs(lines, first)) if rules.prompt else []
         stock.update(n for run, whole in wrapped if is_stock(whole, rules.known) for n in run)
