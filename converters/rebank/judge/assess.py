@@ -39,6 +39,7 @@ _DOUBT = 0.5  # A block less likely than this to be history is not archived whil
 _SHORT_LIST = 8  # Items.
 _TITLE = 40  # Characters.
 _OPENING_LINES, _OPENING_SIZE = 7, 1_500
+_WHOLE_BLOCKS, _WHOLE_SIZE = 32, 3_500
 
 
 def read_file(document: Document, context: Context) -> tuple[list[Unit], list[Unit], bool]:
@@ -92,7 +93,14 @@ def _in_roadmap(unit: Unit) -> Claim:
     """A roadmap gives up finished work only. What does not fit waits in the backlog."""
     if unit.kind is Kind.HISTORY:
         return _claim(unit, 0, Place.ARCHIVE)
+    is_in_entry = any(above.kind is Kind.HISTORY and above.stamp for above in unit.path())
+    if is_in_entry and unit.replaced is Replaced.SURELY and not _has_open_box(unit):
+        return _claim(unit, 0, Place.ARCHIVE, "a newer entry replaces it")
     return _claim(unit, 1 if unit.kind in OPEN_KINDS else 0.5, Place.REFERENCE)
+
+
+def _has_open_box(unit: Unit) -> bool:
+    return getattr(unit.node, "checkbox", "") == "[ ]"
 
 
 def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dict[Unit, Claim]:
@@ -111,9 +119,10 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
     }
     served = any(unit.kind in OPEN_KINDS and claims[unit].worth > 0 for unit in blocks)
     claims = with_openings_first(in_passages(_in_whole_thoughts(claims), context.words), claims)
-    kind = "opening" if not served else Kind.FOCUS.value
     has_focus = any(u.kind is Kind.FOCUS and u.stretch.is_heading for u in blocks)
-    for unit in _opening(blocks, downwards) if not served or not has_focus else ():
+    is_named = any(above.kind is Kind.FOCUS for u in blocks for above in u.path())
+    kind = Kind.FOCUS.value if served or is_named else "opening"
+    for unit in _opening(blocks, downwards, not served) if not served or not has_focus else ():
         if not served or worths[unit] > 0 or unit.moment:
             reason = "it opens the newest entry, and the file names no focus"
             claims[unit] = claims[unit]._replace(worth=1, kind=kind, reason=reason, group=None)
@@ -186,8 +195,9 @@ def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
         case Kind.NEXT | Kind.BLOCKERS:
             return Place.REFERENCE if unit.replaced else Place.ROADMAP
         case Kind.FOCUS:
-            is_past = is_report(unit, context) or _is_in_report(unit, context)
-            return Place.ARCHIVE if is_past else Place.REFERENCE
+            if is_report(unit, context) or _is_in_report(unit, context):
+                return Place.ARCHIVE
+            return Place.ROADMAP if _is_work(unit) and not unit.replaced else Place.REFERENCE
         case Kind.STANDING:
             return Place.REFERENCE
         case Kind.UNKNOWN if odds.history < _DOUBT or _is_lasting(unit, context):
@@ -195,22 +205,33 @@ def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
     return Place.ARCHIVE
 
 
+def _is_work(unit: Unit) -> bool:
+    """Whether it stands right under a main heading for the focus. Deeper down is status."""
+    return unit.section is unit.main_section is unit.stretch
+
+
 def _is_in_report(unit: Unit, context: Context) -> bool:
-    """Whether a heading inside the focus has a tick, or hints at the past."""
+    """Whether a heading or an item above it in the focus has a tick, or hints at the past."""
     if unit.state is State.OPEN:
         return False
-    inner = takewhile(lambda above: above is not unit.stretch, unit.path())
+    inner = list(takewhile(lambda above: above is not unit.stretch, unit.path()))
+    if any(above.state is State.TICKED and above.children for above in inner):
+        return True
     titles = (above.title for above in inner if above.is_heading)
     return any(is_ticked(title) or context.words.has(title, "past", "done") for title in titles)
 
 
-def _opening(blocks: Sequence[Unit], downwards: bool) -> list[Unit]:
-    """The first few lines of the newest entry."""
+def _opening(blocks: Sequence[Unit], downwards: bool, is_alone: bool) -> list[Unit]:
+    """The first few lines of the newest entry, or all of a short day if no work is open."""
     entries = [unit for unit in blocks if unit.kind is Kind.HISTORY]
     if not entries:
         return []
     last = newest(entries, downwards)
-    own = (u for u in entries if u.section is last.section and u.moment == last.moment)
+    own = [u for u in entries if u.section is last.section and u.moment == last.moment]
+    day = [u for u in entries if u.moment[:10] == last.moment[:10]] if last.moment else own
+    for whole in (day, own) if is_alone else ():
+        if len(whole) <= _WHOLE_BLOCKS and sum(len(u.node.text) for u in whole) <= _WHOLE_SIZE:
+            return whole
     spent = Counter[str]()
 
     def fits(unit: Unit) -> bool:

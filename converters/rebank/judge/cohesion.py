@@ -10,7 +10,7 @@ from dataclasses import replace
 from rebank.judge.budget import Claim
 from rebank.judge.choices import CHOSEN
 from rebank.judge.units import Replaced, Unit, grouped
-from rebank.model import Block, BlockKind, Place, Placement, Section
+from rebank.model import Block, BlockKind, Node, Place, Placement, Section
 from rebank.text.kinds import OPEN_KINDS, Kind
 from rebank.text.patterns import regex
 from rebank.text.words import Vocabulary
@@ -92,6 +92,27 @@ def with_neighbours(placements: Sequence[Placement]) -> list[Placement]:
             for n in others:
                 settled[n] = replace(settled[n], place=Place.REFERENCE, kind=kind, reason=reason)
     return settled
+
+
+def without_gaps(placements: Sequence[Placement]) -> list[Placement]:
+    """Of a numbered plan, no step stays after one that had to leave."""
+    settled = list(placements)
+    gaps: dict[tuple[int, str], Placement] = {}
+    for number, placement in enumerate(placements):
+        nodes = (*placement.above, placement.node)
+        step = next((n for n, node in enumerate(nodes) if _is_step(node)), 0)
+        if not step or placement.kind in (Kind.HISTORY, "pinned") or CHOSEN in placement.reason:
+            continue
+        key = id(nodes[step - 1]), placement.kind
+        if placement.place is not Place.ACTIVE and nodes[step] is placement.node:
+            gaps.setdefault(key, placement)
+        elif placement.place is Place.ACTIVE and (gap := gaps.get(key)):
+            settled[number] = replace(placement, place=gap.place, reason="it goes with its plan")
+    return settled
+
+
+def _is_step(node: Node) -> bool:
+    return isinstance(node, Block) and node.marker[:1].isdigit()
 
 
 def _name_of_focus(unit: Unit) -> str:

@@ -287,6 +287,9 @@ class _Reader:
         is_field = reading.kind is Kind.STANDING and unit.kind is not Kind.UNKNOWN
         # A choice that was carried out still stands.
         is_field |= unit.kind is Kind.STANDING and reading.phrase == "finished"
+        # "Current state:" in a finished entry tells of that entry's day.
+        is_nested = self._is_roadmap or isinstance(unit.above[-1], Block)
+        is_field |= reading.kind is Kind.FOCUS and unit.kind is Kind.HISTORY and is_nested
         # "History: show past orders" is a task. "Completed:" and "Recent changes:" are not.
         is_leaf = block.kind is BlockKind.ITEM and not block.children and not unit.stamp
         if reading.is_sure and not is_field and not (reading.kind is Kind.HISTORY and is_leaf):

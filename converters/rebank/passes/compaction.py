@@ -29,7 +29,7 @@ from rebank.passes.relink import relink_decisions
 from rebank.passes.repair import repair_fences
 from rebank.text.compose import joined, selected, with_top, written
 from rebank.text.encoding import join_blocks
-from rebank.text.kinds import OPEN_KINDS
+from rebank.text.kinds import Kind
 from rebank.text.links import definitions, link_to, needed_definitions, relink
 from rebank.text.outline import make_document, with_text
 from rebank.text.render import render
@@ -38,8 +38,8 @@ from rebank.text.tree import map_text, walk
 COMPACTED = (Role.ACTIVE, Role.ROADMAP)  # In this order: the first overflows into the second.
 _RECEIVERS = {
     v3.ROADMAP: (Role.ROADMAP, wording.TITLES[Role.ROADMAP], "open work"),
-    v3.BACKLOG: (Role.REFERENCE, "# Backlog", "more open work"),
-    v3.NOTES: (Role.REFERENCE, "# Notes", "reference notes"),
+    v3.BACKLOG: (Role.REFERENCE, "# Backlog", "work that may still be open"),
+    v3.NOTES: (Role.REFERENCE, "# Notes", "other notes"),
     v3.RULES: (Role.RULES, wording.TITLES[Role.RULES], "rules"),
     v3.STORY: (Role.DECISION, "", "standing choices"),
 }
@@ -147,7 +147,9 @@ def _target(place: Place, kind: str, document: Document, context: Context, has_s
         case Place.DECISION if has_story:
             return v3.STORY
         case Place.REFERENCE:
-            is_work = kind in (*OPEN_KINDS, "overflow") or document.role is Role.ROADMAP
+            is_work = (
+                kind in (Kind.NEXT, Kind.BLOCKERS, "overflow") or document.role is Role.ROADMAP
+            )
             return v3.BACKLOG if is_work else v3.NOTES
     return v3.archive_path(document.role, context)
 

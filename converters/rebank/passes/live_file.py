@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rebank.formats import wording
 from rebank.judge.budget import PINNED, Claim, choose
-from rebank.judge.cohesion import with_neighbours
+from rebank.judge.cohesion import with_neighbours, without_gaps
 from rebank.model import Block, BlockKind, Document, Place, Placement, Section
 from rebank.text.caps import Cap
 from rebank.text.encoding import join_blocks
@@ -39,7 +39,7 @@ class LiveFile(NamedTuple):
         room = self._less(self.cap, footer + "\n", 0, 0)
         while True:
             placements = choose(claims, room, self.newline, self.overflow)
-            placements = _with_whole_folds(with_neighbours(placements))
+            placements = _with_whole_folds(with_neighbours(without_gaps(placements)))
             for tight in (False, True):
                 text = self._text(placements, available, tight)
                 if self.cap.fits(text, self.newline):

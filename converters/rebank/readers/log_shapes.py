@@ -108,6 +108,9 @@ class Shapes:
             return False
         if is_titled and section.level > entry.level:
             return True
+        is_led_to = "".join(entry.body[-2:]).rstrip().endswith((":", "："))
+        if is_led_to and not entry.heading and not entry.headings and not opener.stamp:
+            return True
         if is_generic(opener.title, words):
             return not opener.stamp and self._awaits_decision(entry)
         if is_field(title, words):

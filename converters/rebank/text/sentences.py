@@ -83,8 +83,9 @@ def split_label(line: str) -> tuple[str, str]:
 
 
 def labels(text: str) -> list[str]:
-    """The labels of a text's first lines."""
-    return [label for line in text[:3000].split("\n")[:40] if (label := split_label(line)[0])]
+    """The labels of a text's first lines, outside code."""
+    prose = "".join(text[:3000].split("```")[::2])
+    return [label for line in prose.split("\n")[:40] if (label := split_label(line)[0])]
 
 
 def plain_title(text: str) -> str:
