@@ -122,6 +122,14 @@ def test_a_stock_script_leaves_whole_and_a_changed_one_stays(monkeypatch):
     assert f"## Ours\n\n```sh\n{script}make\n```\n" in text
 
 
+def test_a_stock_script_leaves_whole_below_a_sentence_that_stays(monkeypatch):
+    script = "mkdir memory-bank\n"
+    lead = "Whoever prepares workstations anywhere, " * 2 + "remember this:\n"
+    rules = f"{lead}\n```sh\n{script}```\n"
+    text = migrated_with(monkeypatch, {"scripts": [fingerprint(script)]}, rules)()
+    assert (lead in text, "```" in text) == (True, False)
+
+
 def test_a_stock_key_stays_above_a_line_of_the_owners(monkeypatch):
     block = "opening:\n  read_all_at_startup: every page of the memory bank\n"
     other = "closing:\n  polish: every page of the memory bank until it shines\n"

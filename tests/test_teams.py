@@ -138,3 +138,16 @@ def test_many_dead_links_are_one_finding(tmp_path):
     for flags, number in (([], 1), (["--every-link"], 50)):
         findings = json.loads(rebank("doctor", tmp_path, "--json", *flags).stdout)["findings"]
         assert sum(finding["code"] == "broken-link" for finding in findings) == number
+
+
+def test_a_late_branch_adds_to_the_sections_and_files_that_the_migration_made(tmp_path):
+    brief = "# Brief\n\nA shop.\n\nFor ferries.\n\n## Constraints\n\n- No emoji.\n- No ads.\n"
+    old = BANK | {"memory-bank/projectbrief.md": brief}
+    write_tree(tmp_path, old | {".clinerules": "Append to `memory-bank/lessons.md`.\n"})
+    rebank("migrate", tmp_path, "--yes")
+    late = {"memory-bank/projectbrief.md": brief + "- No cookies.\n"}
+    write_tree(tmp_path, old | late | {"memory-bank/lessons.md": "- Tides shift.\n"})
+    assert rebank("migrate", tmp_path, "--yes", "--source", "memory-bank").exit_code == 0
+    assert text(tmp_path, ".ai/rules.md").endswith("- No emoji.\n- No ads.\n- No cookies.\n")
+    assert "Constraints" not in text(tmp_path, ".ai/architecture.md")
+    assert text(tmp_path, ".ai/docs/lessons.md") == "# Lessons\n\n- Tides shift.\n"

@@ -91,11 +91,6 @@ def _instructs(path: str) -> bool:
     return path in _INSTRUCTION_FILES or bool(_INSTRUCTIONS.fullmatch(path))
 
 
-def is_entry(path: str) -> bool:
-    """Whether some agent starts from this file."""
-    return path == AGENTS or path in ENTRY_FILES or path.startswith(tuple(ENTRY_FOLDERS))
-
-
 def takes_prose(path: str) -> bool:
     """Whether a sentence can be added to an instruction file without breaking its syntax."""
     return is_markdown(path) or not path.lower().endswith((".yml", ".yaml"))

@@ -13,6 +13,8 @@ V1_PHRASES = (
     *("after every task", "do not skip this update", "do not ask permission. do not skip"),
     *("every change matters", "no matter how small"),
 )
+# Of the editor extensions and servers that keep a Cline-family bank.
+_TOOLS = ("updateProductContext", "updateSystemPatterns", "memory_bank_write")
 _LONGEST_LINE = 4_000
 _CLAUSE_END = regex(r"(?<=[.!?;])\s+|(?<=[。；])")
 _ITEM = regex(r"[\s>]*(?:[-*+]|\d+[.)]) ")
@@ -63,6 +65,11 @@ def names_a_bank(text: str) -> bool:
     return any(
         phrases("bank").has(line, "bank") for _, line in lines_with(text, stems("bank_word"))
     )
+
+
+def names_a_banks_tool(text: str) -> bool:
+    """Whether a text names a tool that writes to a Cline-family bank's own files."""
+    return any(map(text.__contains__, _TOOLS))
 
 
 @lru_cache(maxsize=256)  # Rule files repeat each other.

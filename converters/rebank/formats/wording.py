@@ -49,10 +49,10 @@ SIGNPOSTS = {
     Role.RULES: f"{UNLISTED} `.ai/architecture.md` may name the stack.",
     Role.ROADMAP: f"{UNLISTED} Any next steps are in `.ai/active-context.md`.",
 }
-_PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values(), UNLISTED)
+UNWRITTEN = "Nothing is written here yet."
+_PLACEHOLDERS = (*PROMPTS.values(), *SIGNPOSTS.values(), UNLISTED, UNWRITTEN)
 _RULES_ARE_IN = f"{UNLISTED} The project's own rules are in `"
 DECISIONS_MOVED = "Decisions on this design have files of their own, in `.ai/story/`."
-UNWRITTEN = "Nothing is written here yet."
 _REDIRECT = "Older rules and notes here speak of a memory bank"
 TASK_LISTS = "Task lists: "
 MOVED_OUT = "> Moved out by rebank:"

@@ -185,8 +185,8 @@ def _active_claim(
     return claim._replace(sure_to_stay=round(1 - odds.history, 2), sure_to_leave=sure_to_leave)
 
 
-def _is_lasting(unit: Unit, context: Context) -> bool:
-    return any(context.words.has(above.title, "lasting") for above in unit.path())
+def _is_lasting(unit: Unit, context: Context, *lists: str) -> bool:
+    return any(context.words.has(above.title, "lasting", *lists) for above in unit.path())
 
 
 def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
@@ -199,8 +199,9 @@ def _otherwise(unit: Unit, odds: Odds, context: Context) -> Place:
                 return Place.ARCHIVE
             return Place.ROADMAP if _is_work(unit) and not unit.replaced else Place.REFERENCE
         case Kind.STANDING:
-            return Place.REFERENCE
-        case Kind.UNKNOWN if odds.history < _DOUBT or _is_lasting(unit, context):
+            is_in_force = context.moves and context.words.has(unit.stretch.title, "in_force")
+            return Place.RULES if is_in_force else Place.REFERENCE
+        case Kind.UNKNOWN if odds.history < _DOUBT or _is_lasting(unit, context, "reference"):
             return Place.REFERENCE
     return Place.ARCHIVE
 

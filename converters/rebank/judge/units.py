@@ -28,6 +28,7 @@ from rebank.text.kinds import (
 )
 from rebank.text.patterns import regex
 from rebank.text.sentences import split_label
+from rebank.text.swapped_dates import swapped
 from rebank.text.words import Vocabulary
 
 _UNREAD = Reading(Kind.UNKNOWN)
@@ -204,6 +205,7 @@ class _Reader:
         units = [Unit(block, parent) for block in blocks]
         for unit, block in zip(units, blocks, strict=True):
             self._read_block(unit, block)
+        _mend_swapped_dates(units)
         has_open_sibling = any(unit.state is State.OPEN for unit in units)
         has_rules = parent.is_heading and any(block.kind is BlockKind.RULE for block in blocks)
         opener: Unit | None = None  # Of the entry between two rules.
@@ -315,6 +317,15 @@ class _Reader:
         is_ahead = self._is_roadmap and unit.moment[:10] > self._context.today.isoformat()
         if unit.stamp and unit.stamp.moment and unit.kind is Kind.UNKNOWN and not is_ahead:
             unit.kind, unit.reason = Kind.HISTORY, "a dated entry"
+
+
+def _mend_swapped_dates(units: list[Unit]) -> None:
+    """One `07-04` among April's entries must not outrank them all."""
+    dated = [(u, u.stamp) for u in units if u.stamp and u.stamp.moment]
+    for index, date in swapped([stamp.date for _, stamp in dated]).items():
+        unit, stamp = dated[index]
+        unit.stamp = stamp._replace(date=date)
+        unit.moment = unit.stamp.moment
 
 
 def _reverse(unit: Unit, reading: Reading, source: str) -> None:

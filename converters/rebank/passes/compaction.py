@@ -10,8 +10,6 @@ from itertools import groupby
 from rebank.context import Context
 from rebank.edits import (
     extended,
-    map_documents,
-    rewritten,
     with_decisions,
     with_document,
     with_notes,
@@ -25,6 +23,7 @@ from rebank.model import Bank, Block, Document, Note, Place, Placement, Role, Se
 from rebank.passes.decisions.lift import decisions_of
 from rebank.passes.explain import by_section
 from rebank.passes.live_file import LiveFile
+from rebank.passes.placeholders import without_prompt
 from rebank.passes.relink import relink_decisions
 from rebank.passes.repair import repair_fences
 from rebank.text.compose import joined, selected, with_top, written
@@ -36,6 +35,7 @@ from rebank.text.render import render
 from rebank.text.tree import map_text, walk
 
 COMPACTED = (Role.ACTIVE, Role.ROADMAP)  # In this order: the first overflows into the second.
+_MOST_RULES = 2_500  # Characters that go to the rules unasked, since every task reads them.
 _RECEIVERS = {
     v3.ROADMAP: (Role.ROADMAP, wording.TITLES[Role.ROADMAP], "open work"),
     v3.BACKLOG: (Role.REFERENCE, "# Backlog", "work that may still be open"),
@@ -155,18 +155,22 @@ def _target(place: Place, kind: str, document: Document, context: Context, has_s
 
 
 def _within_rules_cap(placements: list[Placement], bank: Bank, context: Context) -> list[Placement]:
-    """Rules that would take `rules.md` over its cap go to a reference file."""
-    rules, more = bank.document(v3.RULES), [p for p in placements if p.place is Place.RULES]
-    text = join_blocks(rules.text if rules else "", render(more), "." * 60)
-    if v3.RULES not in context.untouchable and v3.cap(Role.RULES, context.config).fits(text):
-        return placements
-    reason = f"{CHOSEN}, but the rules have no room"
-    return [
-        replace(p, place=Place.REFERENCE, reason=reason, kind="rule")
-        if p.place is Place.RULES
-        else p
-        for p in placements
-    ]
+    """Rules that would take `rules.md` over its cap go to a reference file. So do long notes."""
+    cap, rules = v3.cap(Role.RULES, context.config), bank.document(v3.RULES)
+    more = [p for p in placements if p.place is Place.RULES]
+    chosen = [p for p in more if p.reason == CHOSEN]
+    offers = (more, chosen) if len(render(more)) <= _MOST_RULES else (chosen,)
+    texts = ((x, join_blocks(rules.text if rules else "", render(x), "." * 60)) for x in offers)
+    fitting = (
+        offer for offer, text in texts if v3.RULES not in context.untouchable and cap.fits(text)
+    )
+    refused = set(map(id, more)).difference(map(id, next(fitting, ())))
+
+    def elsewhere(old: Placement) -> Placement:
+        reason = f"{old.reason}, but the rules have no room"
+        return replace(old, place=Place.REFERENCE, reason=reason, kind="rule")
+
+    return [elsewhere(p) if id(p) in refused else p for p in placements]
 
 
 def _as_judged(placements: Iterable[Placement], is_roadmap: bool) -> Iterator[Placement]:
@@ -219,19 +223,6 @@ def _as_part(going: Sequence[Placement], source: Document) -> Section:
     if part.text.strip():
         part = joined(written(f"## From `{source.path}`"), with_top(part, 3))
     return joined(with_top(part, 2), written("\n".join(needed)))
-
-
-def without_prompt(bank: Bank, path: str) -> Bank:
-    """A file that gains text must stop saying that it has none."""
-
-    def change(document: Document) -> list[Document]:
-        text = document.text if document.path == path else ""
-        if not (prompt := next(filter(wording.is_placeholder, text.split("\n")[1:-1]), None)):
-            return [document]
-        text = text.replace(f"{prompt}\n", "", 1)
-        return rewritten(document, text, f"{prompt}\n" if document.origin else "")
-
-    return map_documents(bank, change)
 
 
 def _footer(path: str, targets: set[str], placements: Sequence[Placement]) -> str:

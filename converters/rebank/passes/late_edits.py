@@ -58,7 +58,7 @@ class _Edits:
             if kind == "equal":
                 found = (self._spot(key, target, anchor) for key in keys[first:last] if key)
                 for spot in found:
-                    anchor = spot if spot and spot[0] == target else None
+                    anchor = spot if spot and spot[0] in (target, v3.RULES) else None
                 continue
             new: list[str] = []
             for line in theirs[first:last]:

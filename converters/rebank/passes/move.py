@@ -15,8 +15,8 @@ from rebank.judge.choices import CHOSEN, STAY_MARK
 from rebank.judge.units import title_of
 from rebank.model import Bank, Block, BlockKind, Document, Node, Place, Placement, Role, Section
 from rebank.passes.carrying import carried
-from rebank.passes.compaction import without_prompt
 from rebank.passes.decisions.lift import decisions_of
+from rebank.passes.placeholders import without_prompt
 from rebank.passes.relink import relink_decisions
 from rebank.text.compose import selected, with_top
 from rebank.text.encoding import join_blocks

@@ -6,13 +6,13 @@ import posixpath
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from rebank.agents.files import is_entry
 from rebank.context import Context
 from rebank.edits import OPEN_WORK, appended, retired, with_document, with_notes, with_placements
 from rebank.formats import cline, v3, wording
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role, Section, SectionPlacement
-from rebank.passes.sorting import names_rules, sorted_out
+from rebank.passes.placeholders import has_text, placeholder, without_prompt
+from rebank.passes.sorting import precedence, sorted_out
 from rebank.text.caps import Cap
 from rebank.text.compose import headless, joined, with_top, written
 from rebank.text.encoding import join_blocks
@@ -23,9 +23,7 @@ from rebank.text.paths import FreeNames, relative_to
 
 _ROOM_FOR_LINKS = 200  # For each file that overflows.
 _MOST_LINKS = 30
-_OWN_RULES = 2_000  # Characters. A shorter rule file is hardly worth a visit.
 _STRUCTURE = 0.7  # Of the room.
-_STAND_INS = {Role.RULES: Role.ARCHITECTURE, Role.ROADMAP: Role.ACTIVE}
 
 Links = dict[Role, list[str]]  # The files that each live file must link to.
 
@@ -82,7 +80,7 @@ def _docs_path(folder: str, path: str) -> str:
 def _move_extra(bank: Bank, document: Document, context: Context) -> tuple[Bank, str]:
     path = context.moves[document.path]
     if bank.document(path):
-        return appended(bank, path, Role.REFERENCE, "", document.text), path
+        return appended(without_prompt(bank, path), path, Role.REFERENCE, "", document.text), path
     path = FreeNames(context.untouchable).take(path)
     # Agents read UTF-8 only.
     is_utf8 = document.origin and document.origin.encoding.startswith("utf-8")
@@ -95,7 +93,7 @@ def _move_extra(bank: Bank, document: Document, context: Context) -> tuple[Bank,
 def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, context: Context) -> Bank:
     path = v3.PATHS[role]
     old = bank.document(path)
-    is_used = old is not None and _has_text(old.root)
+    is_used = old is not None and has_text(old.root)
     is_done = old and not sources and not links[role] and (context.was_v3 or is_used)
     if is_done or path in context.untouchable:
         return bank
@@ -125,30 +123,12 @@ def _merge(bank: Bank, role: Role, sources: list[Document], links: Links, contex
                     links[role].append(rest)
                     links[Role.ARCHITECTURE].append(rest)
         root = joined(own, *parts, *given)
-    if not _has_text(root):
-        root = joined(root, written(_placeholder(bank, role, context)))
+    if not has_text(root):
+        root = joined(root, written(placeholder(bank, role, context)))
     text = root.source
     root = _with_links(root, role, [link for link in links[role] if f"`{link}`" not in text])
     bank = replace(bank, documents=(*bank.documents, *leftovers))
     return with_document(bank, replace(old or make_document(path, role, ""), root=root))
-
-
-def _placeholder(bank: Bank, role: Role, context: Context) -> str:
-    """What an empty file says. After an import, that is where its subject is to be found."""
-    if role is Role.RULES and context.moves:
-        own = (d for d in bank.documents if d.role is Role.INSTRUCTIONS and is_entry(d.path))
-        longest = max(own, key=lambda document: len(document.text), default=None)
-        if longest and len(longest.text) > _OWN_RULES and "`" not in longest.path:
-            return wording.rules_are_in(longest.path)
-    if v3.PATHS.get(_STAND_INS.get(role, role)) in context.moves.values():
-        return wording.SIGNPOSTS.get(role) or wording.PROMPTS[role]
-    is_unasked = role in (Role.RULES, Role.ARCHITECTURE) and format_of(bank).is_read_whole
-    return wording.UNLISTED if is_unasked else wording.PROMPTS[role]
-
-
-def _has_text(root: Section) -> bool:
-    texts = filter(None, (section.text.strip() for section in root.walk()))
-    return not all(map(wording.is_placeholder, texts))
 
 
 def _retitled(source: Document, role: Role) -> tuple[Section, str]:
@@ -204,7 +184,7 @@ def _fit(
         cap.size(p.source) for p, pin in zip(pieces, pinned, strict=True) if pin
     )
     staying = {id(piece) for piece, is_pinned in zip(pieces, pinned, strict=True) if is_pinned}
-    for piece in sorted(pieces, key=lambda p: bool(p.level) and not names_rules(p, context.words)):
+    for piece in sorted(pieces, key=lambda piece: precedence(piece, context.words)):
         if id(piece) not in staying and cap.size(piece.source) <= room:
             room -= cap.size(piece.source)
             staying.add(id(piece))

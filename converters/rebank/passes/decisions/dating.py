@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from rebank.model import Bank, DateSource, Decision, Document
+from rebank.text.dates import stamps
+from rebank.text.swapped_dates import swapped
 
 LineDates = Mapping[str, datetime.date]
 _Neighbour = tuple[int, datetime.date] | None
@@ -27,10 +29,27 @@ def date_decisions(
     for path, group in groupby(bank.decisions, lambda d: d.span.path if d.span else ""):
         decisions = list(group)
         if decisions[0].path is None and path in sources:
+            decisions = _in_order(decisions, sources[path])
             lines = sources[path].text.split("\n") if commits.get(path) else []
             decisions = _date_file(decisions, commits.get(path, {}), lines)
         dated += decisions
     return replace(bank, decisions=tuple(dated))
+
+
+def _in_order(decisions: list[Decision], source: Document) -> list[Decision]:
+    """A log may write `04-06-2025` both ways round. A date that starts with its year stands."""
+    others = swapped([d.date if d.date and d.date.year > 1000 else None for d in decisions])
+    lines = source.text.split("\n") if others else []
+
+    def settled(decision: Decision, other: datetime.date | None) -> Decision:
+        opening = (
+            "".join(lines[span.start - 1 : span.start]) if other and (span := decision.span) else ""
+        )
+        if not any(stamp.precision == "ambiguous" for stamp in stamps(opening, None)):
+            return decision
+        return replace(decision, date=other, date_source=DateSource.NEIGHBOUR)
+
+    return [settled(d, others.get(n)) for n, d in enumerate(decisions)] if others else decisions
 
 
 def _date_file(decisions: list[Decision], commits: LineDates, lines: list[str]) -> list[Decision]:

@@ -28,7 +28,8 @@ def link_decisions(bank: Bank, context: Context) -> Bank:
     lists = (s for s in document.root.walk() if s.level and context.words.has(s.title, "decisions"))
     home = next(lists, None)
     for links in (every if len(lifted) <= _MOST_LINKS else "", ""):
-        text = join_blocks(wording.DECISIONS_MOVED, links)
+        is_said = wording.DECISIONS_MOVED in document.text  # By an earlier import.
+        text = join_blocks("" if is_said else wording.DECISIONS_MOVED, links)
         if home:
             edited = _with_text_under(document, home, text)
         else:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from rebank.agents import files as agents
 from rebank.agents.managed import managed_blocks
-from rebank.agents.orders import names_a_bank
+from rebank.agents.orders import names_a_bank, names_a_banks_tool
 from rebank.context import Context
 from rebank.edits import with_document, with_notes
 from rebank.formats import v3, wording
@@ -80,7 +80,7 @@ def _redirect(bank: Bank, context: Context) -> str:
         return ""
     folder = bank.folder if bank.folder in context.moves else ""
     texts = [d.text for d in bank.documents if d.role in (Role.INSTRUCTIONS, Role.SETTINGS)]
-    is_named = any(names_a_bank(_HEADING.sub("", text)) for text in texts)
+    is_named = any(names_a_bank(_HEADING.sub("", x)) or names_a_banks_tool(x) for x in texts)
     notes = (d.text for d in bank.documents if d.role in v3.PATHS and folder)
     missing = re.compile(re.escape(folder) + r"/[\w./-]+\.md", re.A)
     is_named = is_named or any(p not in context.known for t in notes for p in missing.findall(t))

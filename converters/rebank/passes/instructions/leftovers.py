@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rebank.agents import files as agents
 from rebank.agents.managed import generated_from
-from rebank.agents.orders import V1_PHRASES, whole_bank_order
+from rebank.agents.orders import V1_PHRASES, names_a_banks_tool, whole_bank_order
 from rebank.context import Context
 from rebank.edits import with_notes
 from rebank.formats import v3, wording
@@ -27,6 +27,7 @@ _OLD_ORDERS = (
 )
 _BY_HAND = "Still has the old orders or paths, and cannot be edited safely. Change it by hand."
 _STALE = "Still gives an old order, or names a file that is not there. Change it by hand."
+_TOOL = "Names a tool that writes the old bank, and would bring it back. Change it by hand."
 _MENTION = "Still speaks of the old bank. Check that it reads as you intend."
 _NOT_EDITED = "Would be changed, but for --no-edit-rules. A --dry-run --diff without it shows how."
 _MOST_LINES = 100  # Of one file.
@@ -116,17 +117,19 @@ def _leftovers(
     is_prompt = is_cline and role is not Role.OUTSIDE and words.may_have(text, "bank")
     paths = [path for path in paths if path in text]
     orders = [order for order in _OLD_ORDERS if order in text and role is not Role.OUTSIDE]
-    if not (is_prompt or paths or orders):
+    if not (is_prompt or paths or orders or (is_cline and names_a_banks_tool(text))):
         return
     for number, line in enumerate(text.split("\n"), 1):
         is_stale = any(map(line.__contains__, orders))
         is_stale = is_stale and not (context.keeps_cline and "Context Bank" not in line)
         is_stale = is_stale or any(map(line.__contains__, paths))
-        if wording.is_redirect(line) or not (
+        if is_cline and role is not Role.OUTSIDE and names_a_banks_tool(line):
+            yield Note("edit-by-hand", _TOOL, document.path, number)
+        elif wording.is_redirect(line) or not (
             is_stale or (is_prompt and words.may_have(line, "bank"))
         ):
             continue
-        if role is Role.INSTRUCTIONS and (
+        elif role is Role.INSTRUCTIONS and (
             is_stale or core_names(line) > 1 or whole_bank_order(line)
         ):
             yield Note("edit-by-hand", _STALE, document.path, number)

@@ -24,7 +24,8 @@ _BETWEEN = regex(r"\s*[,/、，+&]?\s*(?:and |or )?")
 _BRANCH = regex(r"[\s│|├└─`+-]*(\S*)")
 _BLANK = regex(r"YYYY|NNN|XXX|[A-Z]ID\b")
 _ONLY_READS = regex(
-    r"\s*(?:if \(|\$\w+ = )?(?:Test-Path|Get-Content|cat|grep|head|tail|ls|wc) [^>|;&]*$"
+    r"\s*(?:if \(|\$\w+ = )?(?:Test-Path|Get-Content|cat|grep|head|tail|ls|wc|find(?!.* -[de]))"
+    r" [^>|;&]*(?:\| *(?:grep|head|sort|tail|wc)\b[^>|;&]*)*$"
 )
 # Not the brief: Roo looks for one at the top of the project too.
 _TELLING = {*cline.CORE, "projectcontext", "systemarchitecture"} - {"progress", "projectbrief"}

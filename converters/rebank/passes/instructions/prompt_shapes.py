@@ -22,6 +22,7 @@ PATH = regex(r"[\w./-]+\.md\b", re.A)
 _NUMBERED = regex(r"(\s*)(\d{1,2})(?=[.)] )")
 _TABLE_RULE = regex(r"\s*\|[-|: ]+$")
 _LONGEST_LIST = 200
+_SHORT_LEAD_IN = 70  # Letters.
 _MOST_OF_A_BANK = 3  # Core files.
 
 
@@ -102,6 +103,8 @@ def with_whole_lists(
                     del kept[item]
     for number in (n for n, line in enumerate(lines) if opens_a_list(line)):
         rows = announced(lines, number)
+        if rows and opens_figure(lines[rows[0]]) and kept.get(rows[0]) == "":
+            continue  # The figure leaves whole.
         if kept.get(number) == "" and number not in orders and any(n not in kept for n in rows):
             del kept[number]
         elif number not in kept and all(kept.get(n) == "" for n in rows):
@@ -174,7 +177,7 @@ def with_debris(
             edited |= dict.fromkeys((max(number - 1, 0), number), "")
         elif opens_a_list(line) and _all_leave(rows := announced(lines, number), edited):
             is_caption = opens_figure(lines[rows[0]]) and is_on_bank(line)
-            edited |= {number: ""} if letters(line) < 60 or is_caption else {}
+            edited |= {number: ""} if letters(line) < _SHORT_LEAD_IN or is_caption else {}
     for order in (filled, filled[::-1]):
         for before, number in pairwise(order):
             bare = without_marker(lines[number])

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Collection, Iterator, Mapping
 
 from rebank.formats import cline
+from rebank.model import Role
 from rebank.passes.instructions.prompt_shapes import (
     PATH,
     announced,
@@ -55,9 +56,12 @@ class ReadingLists:
         for lead, said, rows in self._lists(title, lines):
             is_sure = edits.get(lead) == "" or self._words.has(said, "read_verb")
             if rows and self._is_order(said, is_sure):
-                leaving = self._plain_items(lines, rows, is_sure)
-                is_whole = leaving == rows and lead >= 0
-                found += [lead, *leaving] if is_whole else leaving
+                items = self._plain_items(lines, rows, is_sure)
+                if sum(map(len, items.values())) == len(rows):
+                    found += [lead, *rows] if lead >= 0 else rows
+                else:  # The rules are still to be read first.
+                    others = (own for n, own in items.items() if not self._names_rules(lines[n]))
+                    found += (number for own in others for number in own)
         return found
 
     def names_other_file(self, line: str) -> bool:
@@ -81,9 +85,11 @@ class ReadingLists:
             return False
         return is_sure or words.has(lead, "at_start", "everything")
 
-    def _plain_items(self, lines: list[str], rows: list[int], is_sure: bool) -> list[int]:
-        """Those that only say to read a core file and what it holds, if they are most of a bank."""
-        words, leaving, cores = self._words, [], set()
+    def _plain_items(
+        self, lines: list[str], rows: list[int], is_sure: bool
+    ) -> dict[int, list[int]]:
+        """The lines of those that only say to read a core file, if they are most of a bank."""
+        words, leaving, cores = self._words, {}, set()
         for item in (n for n in rows if indent(lines[n]) == indent(lines[rows[0]])):
             block = [n for n in range(item, block_end(lines, item)) if lines[n].strip()]
             named = [self._core(path) for path in PATH.findall(lines[item])]
@@ -92,9 +98,12 @@ class ReadingLists:
                 continue
             is_read = is_sure or words.has(said, "read_verb", "look_verb")
             if is_read and not any(sets_a_rule(_ASIDE.sub("", lines[n]), words) for n in block):
-                leaving += [item, *(n for n in block[1:] if not names_own_file(lines[n]))]
+                leaving[item] = [item, *(n for n in block[1:] if not names_own_file(lines[n]))]
                 cores.update(named)
-        return leaving if len(cores) >= _MOST_OF_A_BANK else []
+        return leaving if len(cores) >= _MOST_OF_A_BANK else {}
+
+    def _names_rules(self, line: str) -> bool:
+        return {cline.CORE.get(self._core(path)) for path in PATH.findall(line)} == {Role.RULES}
 
     def _core(self, path: str) -> str:
         """The Cline name of a file of this bank. `docs/architecture.md` may be another's."""
