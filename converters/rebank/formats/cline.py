@@ -44,6 +44,12 @@ STAND_INS = {
     **dict.fromkeys(("projectroadmap", "roadmap"), "progress"),
     "techstack": "techcontext",
 }
+TITLES = {  # For a merged file that has no title of its own.
+    "projectbrief": "Project brief",
+    "productcontext": "Product context",
+    "systempatterns": "System patterns",
+    "techcontext": "Tech context",
+}
 NAMES = {
     Role.ARCHITECTURE: "systemPatterns.md",
     Role.RULES: "techContext.md",

@@ -149,7 +149,8 @@ def _as_section(source: Document) -> Section:
     if len(root.children) == 1 and root.children[0].level == 1 and not root.text.strip():
         return with_top(root, 2)
     name = posixpath.splitext(posixpath.basename(source.path))[0]
-    return joined(written(f"## From {name}"), with_top(root, 3))
+    title = cline.TITLES.get(cline.core_name(source.path), f"From {name}")
+    return joined(written(f"## {title}"), with_top(root, 3))
 
 
 def _shares(sizes: list[int], room: int, sources: list[Document]) -> list[int]:

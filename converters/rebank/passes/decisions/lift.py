@@ -173,7 +173,8 @@ def _with_definitions(decisions: list[Decision], available: dict[str, str]) -> l
     result = []
     for decision, needed in zip(decisions, needs, strict=True):
         lines = split_lines(decision.text)
-        bare = "".join(line for line in lines if line.strip() not in taken)
+        leaving = taken.intersection(definitions(decision.text).values())  # Not one in a fence.
+        bare = "".join(line for line in lines if line.strip() not in leaving)
         if bare != decision.text:
             needed = needed_definitions(decision.title + "\n" + bare, available)
         result.append(replace(decision, text=trim(join_blocks(bare, "\n".join(needed)))))

@@ -108,7 +108,8 @@ def with_whole_lists(
         if kept.get(number) == "" and number not in orders and any(n not in kept for n in rows):
             del kept[number]
         elif number not in kept and all(kept.get(n) == "" for n in rows):
-            kept = {n: new for n, new in kept.items() if n not in rows or n in orders}
+            for row in (n for n in rows if n not in orders):
+                del kept[row]
     return kept
 
 
@@ -193,6 +194,9 @@ def _all_leave(rows: Collection[int], edits: Mapping[int, str]) -> bool:
 def announced(lines: list[str], lead_in: int) -> list[int]:
     """The lines of the list or the table after a lead-in, or the first line of its figure."""
     after = next((n for n in range(lead_in + 1, len(lines)) if lines[n].strip()), lead_in)
+    is_in_list = lead_in >= 0 and lines[lead_in].lstrip()[0] != ">" and is_item(lines[lead_in])
+    if is_in_list and is_item(lines[after]) and indent(lines[after]) <= indent(lines[lead_in]):
+        return []  # That is the next item of its own list.
     return [after] if opens_figure(lines[after]) else _rows(lines, lead_in + 1)
 
 

@@ -6,7 +6,6 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 
 from rebank.agents import files as agents
 from rebank.agents.orders import names_a_bank
@@ -127,7 +126,7 @@ def _in_figures(lines: list[str], paths: NewPaths, package: str = "") -> dict[in
 
 
 def _is_all_of_a_section(lines: list[str], number: int) -> bool:
-    below = next((line for line in islice(lines, number + 1, None) if line.strip()), "#")
+    below = next((lines[n] for n in range(number + 1, len(lines)) if lines[n].strip()), "#")
     return number > 0 and lines[number - 1].startswith("##") and below.startswith(("#", "---"))
 
 

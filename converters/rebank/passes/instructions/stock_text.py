@@ -279,9 +279,9 @@ class _Stripper:
         edits = with_debris(lines, edits, lambda line: self._is_copy and words.has(line, "bank"))
         edits = {n: new for n, new in edits.items() if top + n not in held}
         if self._rules.keeps_shapes:
-            orders = [
+            orders = {
                 n for n in edits if top + n in self._orders or demands_everything(lines[n], words)
-            ]
+            }
             edits = with_whole_keys(lines, with_whole_lists(lines, edits, orders))
         numbers = {
             n: new for n, new in renumbered(lines, edits, self._gaps).items() if top + n not in held
