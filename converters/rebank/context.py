@@ -25,6 +25,7 @@ class Context(NamedTuple):
     config: Config
     today: datetime.date
     date_order: str | None = None
+    is_order_given: bool = False  # By the user, and not settled by the bank's own dates.
     known: Collection[str] = ()  # Every path of the project before and after, folders too.
     untouchable: Collection[str] = ()  # Files that exist and were not read.
     moves: Mapping[str, str] = MappingProxyType({})  # Folders' new paths end in a slash.

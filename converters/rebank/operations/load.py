@@ -202,10 +202,12 @@ def make_context(
     texts = (document.text for document in loaded.bank.documents if document.role not in outside)
     new_paths = [path.rstrip("/") for path in (moves or {}).values()]
     own_paths = [document.path for document in loaded.bank.documents]
+    given = date_order or project.config.date_order
     return Context(
         project.config,
         as_day(date) or datetime.date.today(),
-        date_order or project.config.date_order or settle_order(texts),
+        given or settle_order(texts),
+        given is not None,
         with_folders([*project.files.paths, *own_paths, *new_paths, *v3.PATHS.values()]),
         loaded.snapshot.aliases,
         moves or {},

@@ -102,4 +102,4 @@ def with_decisions_lifted(
     undated = undated_sources(bank).intersection(paths) if project.root else ()
     commits = {path: git.line_dates(project.root, path) for path in undated}
     sources = {d.path: d for d in reversed(documents) if d.path in paths}
-    return date_decisions(bank, commits, sources)
+    return date_decisions(bank, commits, sources, context.is_order_given)

@@ -22,14 +22,17 @@ def undated_sources(bank: Bank) -> set[str]:
 
 
 def date_decisions(
-    bank: Bank, commits: Mapping[str, LineDates], sources: Mapping[str, Document]
+    bank: Bank,
+    commits: Mapping[str, LineDates],
+    sources: Mapping[str, Document],
+    is_order_given: bool,
 ) -> Bank:
     """`commits` gives each source's lines with the day of their commit."""
     dated: list[Decision] = []
     for path, group in groupby(bank.decisions, lambda d: d.span.path if d.span else ""):
         decisions = list(group)
         if decisions[0].path is None and path in sources:
-            decisions = _in_order(decisions, sources[path])
+            decisions = decisions if is_order_given else _in_order(decisions, sources[path])
             lines = sources[path].text.split("\n") if commits.get(path) else []
             decisions = _date_file(decisions, commits.get(path, {}), lines)
         dated += decisions

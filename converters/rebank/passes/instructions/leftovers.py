@@ -18,6 +18,7 @@ from rebank.passes.instructions.prompt_shapes import core_names
 from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED, REMAINS
 from rebank.text.paths import is_markdown
 from rebank.text.scan import lines_with
+from rebank.text.words import Vocabulary
 
 _OLD_ORDERS = (
     "memory_bank_strategy:",
@@ -117,23 +118,25 @@ def _leftovers(
     is_prompt = is_cline and role is not Role.OUTSIDE and words.may_have(text, "bank")
     paths = [path for path in paths if path in text]
     orders = [order for order in _OLD_ORDERS if order in text and role is not Role.OUTSIDE]
-    if not (is_prompt or paths or orders or (is_cline and names_a_banks_tool(text))):
+    has_tools = is_cline and role is not Role.OUTSIDE and names_a_banks_tool(text)
+    if not (is_prompt or paths or orders or has_tools):
         return
     for number, line in enumerate(text.split("\n"), 1):
         is_stale = any(map(line.__contains__, orders))
         is_stale = is_stale and not (context.keeps_cline and "Context Bank" not in line)
         is_stale = is_stale or any(map(line.__contains__, paths))
-        if is_cline and role is not Role.OUTSIDE and names_a_banks_tool(line):
+        is_suspect = is_stale or (is_prompt and words.may_have(line, "bank"))
+        if has_tools and names_a_banks_tool(line):
             yield Note("edit-by-hand", _TOOL, document.path, number)
-        elif wording.is_redirect(line) or not (
-            is_stale or (is_prompt and words.may_have(line, "bank"))
-        ):
-            continue
-        elif role is Role.INSTRUCTIONS and (
-            is_stale or core_names(line) > 1 or whole_bank_order(line)
-        ):
-            yield Note("edit-by-hand", _STALE, document.path, number)
-        elif is_stale or words.has(line, "bank"):
-            is_settings = role is Role.SETTINGS and is_stale
-            code, message = ("edit-by-hand", _BY_HAND) if is_settings else ("old-mention", _MENTION)
-            yield Note(code, message, document.path, number)
+        elif is_suspect and (found := _finding(line, role, is_stale, words)):
+            yield Note(*found, document.path, number)
+
+
+def _finding(line: str, role: Role, is_stale: bool, words: Vocabulary) -> tuple[str, str] | None:
+    if wording.is_redirect(line):
+        return None
+    if role is Role.INSTRUCTIONS and (is_stale or core_names(line) > 1 or whole_bank_order(line)):
+        return "edit-by-hand", _STALE
+    if role is Role.SETTINGS and is_stale:
+        return "edit-by-hand", _BY_HAND
+    return ("old-mention", _MENTION) if is_stale or words.has(line, "bank") else None

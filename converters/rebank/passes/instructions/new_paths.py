@@ -5,43 +5,31 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 from rebank.agents.orders import names_a_bank
 from rebank.context import Context
 from rebank.formats import cline, v3
 from rebank.model import Bank, Role
+from rebank.passes.instructions.written_paths import (
+    WORD,
+    is_pattern,
+    only_reads,
+    paths_in,
+    plain_path,
+)
 from rebank.text.paths import is_markdown
 from rebank.text.patterns import regex
 from rebank.text.slugs import anchor
 
 NEW_PATH = regex(r"[`*@]*(?:\.\./)*\.ai/[\w./#-]*\w/?[`*]*")
-_PATH = regex(r"(?<![\w./\\-])(\.{0,2}/)?([\w.][\w./\\-]{0,300})", re.A)
-_ESCAPES = regex(r"\\+(?=_)")
 _WIKI = regex(r"(?<=\[\[)[^\[\]|#\n]{1,200}(?=[|#]|\]\])|\bmem:[\w/-]{1,200}")
 _BETWEEN = regex(r"\s*[,/、，+&]?\s*(?:and |or )?")
 _BRANCH = regex(r"[\s│|├└─`+-]*(\S*)")
-_BLANK = regex(r"YYYY|NNN|XXX|[A-Z]ID\b")
-_ONLY_READS = regex(
-    r"\s*(?:if \(|\$\w+ = )?(?:Test-Path|Get-Content|cat|grep|head|tail|ls|wc|find(?!.* -[de]))"
-    r" [^>|;&]*(?:\| *(?:grep|head|sort|tail|wc)\b[^>|;&]*)*$"
-)
 # Not the brief: Roo looks for one at the top of the project too.
 _TELLING = {*cline.CORE, "projectcontext", "systemarchitecture"} - {"progress", "projectbrief"}
 _AROUND = 16  # Characters on either side of a name that say what it is.
-
-
-def paths_in(line: str) -> Iterator[tuple[str, str]]:
-    """Each word that could be a path, and the character after it."""
-    for match in _PATH.finditer(line):
-        yield _plain(match[2].rstrip(".")), line[match.end() : match.end() + 1]
-
-
-def is_pattern(path: str, following: str) -> bool:
-    """Whether a path names no one file, but has a blank to fill in, as `notes/day-[n].md` has."""
-    is_cut = following in ("[", "{", "<", "*") and path.endswith(("-", "_", "/"))
-    return is_cut or bool(_BLANK.search(posixpath.basename(path)))
 
 
 class NewPaths:
@@ -51,15 +39,10 @@ class NewPaths:
         self._context, self._names = context, _names(context)
         self._folder = bank.folder if bank.folder in context.moves else ""
         self._short = posixpath.basename(self._folder)
-        # Every old path holds one of these.
         inner = (p for p in context.moves if posixpath.dirname(p) == self._folder)
         self._inner = {posixpath.basename(p) + "/" for p in inner if not is_markdown(p)}
-        self.signs = (
-            ".md",
-            "[[",
-            "mem:",
-            *((self._short, "\\_", *self._inner) if self._short else ()),
-        )
+        in_folder = (self._short, "\\_", *self._inner) if self._short else ()
+        self.signs = (".md", "[[", "mem:", *in_folder)  # Every old path holds one of these.
         # Rules that name core files which this bank lacks may mean another folder of its name.
         texts = (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS)
         self._is_alone = self._short not in context.known and (
@@ -95,20 +78,15 @@ class NewPaths:
         """With `names`, a bare file name counts too. With `parts`, a merged file names its part."""
         if not self.may_be_in(line):
             return line
-        new = _PATH.sub(partial(self._for_path, package, names, parts), line)
+        new = WORD.sub(partial(self._for_path, package, names, parts), line)
         new = _WIKI.sub(self._for_wiki, new) if "[[" in new or "mem:" in new else new
         return line if new == line else _without_repeats(new)
 
     def in_script(self, lines: Sequence[str], package: str = "") -> list[str]:
         """All of its paths or none: one that it may write to must have just a new name."""
-        writing = (line for line in lines if not _ONLY_READS.match(line))
-        for path, following in (found for line in writing for found in paths_in(line)):
-            if path == self._folder or self._is_in_old_folder(path):
-                place = self._by_folder(path, following) or self._context.moves.get(
-                    path.rstrip("/"), ""
-                )
-                if self._merged[place] != 1 and not place.startswith(v3.DOCS):
-                    return list(lines)
+        written = (found for line in lines if not only_reads(line) for found in paths_in(line))
+        if not all(self._is_safe_to_write(*found) for found in written):
+            return list(lines)
         new = [self.in_line(line, package, names=False) for line in lines]
         return list(lines) if any(v3.STORY in line for line in new) else new
 
@@ -134,16 +112,21 @@ class NewPaths:
             new.append(line)
         return new
 
+    def _is_safe_to_write(self, path: str, following: str) -> bool:
+        if path != self._folder and not self._is_in_old_folder(path):
+            return True
+        new = self._context.moves.get(path.rstrip("/")) or self._by_folder(path, following) or ""
+        return self._merged[new] == 1 or new.startswith(v3.DOCS)
+
     def _for_path(self, package: str, names: bool, parts: bool, match: re.Match[str]) -> str:
         written, before = match[2].rstrip("."), match.string[: match.start()][-2:]
-        path, following = _plain(written), match.string[match.end() : match.end() + 1]
+        path, following = plain_path(written), match.string[match.end() : match.end() + 1]
         if before == "](" and not self._is_in_old_folder(path):
             return match[0]  # Links were re-pointed when their files moved.
         is_rooted = match[1] == "/" and before != "]("
         is_path = "/" in path or (names and self._is_bare_path(path, match))
-        new = is_path and (
-            self._moved(package + path) or self._by_folder(package + path, following)
-        )
+        full = package + path
+        new = is_path and (self._moved(full) or self._by_folder(full, following))
         if new := new or (names and self._by_name(path, is_rooted)):
             new = "../" * package.count("/") + new
         elif is_path:
@@ -166,25 +149,29 @@ class NewPaths:
             if is_rooted or top + "/" not in self._inner or top in self._other_names:
                 return None
             return self._context.moves.get(inside.rstrip("/")) or self._by_folder(inside, "")
-        is_telling = cline.name_key(path) in _TELLING
-        is_missing = (
-            is_telling
-            and is_markdown(path)
-            and path not in self._other_names
-            and inside not in self._context.known
-        )
+        if cline.name_key(path) not in _TELLING or not is_markdown(path):
+            return None
+        is_missing = path not in self._other_names and inside not in self._context.known
         is_meant = self._is_alone or self._short == self._folder
         return self._moved(inside) if is_missing and is_meant else None
 
     def _by_folder(self, path: str, following: str) -> str | None:
         """A pattern, or a hidden file in which a script keeps its state."""
         folder, name = posixpath.split(path)
-        is_free = name[:1] == "." and name[1:2].isalpha() and path not in self._context.known
-        if not name or not (is_free or is_pattern(path, following)):
+        is_hidden = name[:1] == "." and name[1:2].isalpha()
+        if not name or not (is_hidden or is_pattern(path, following)):
+            return None
+        if any(other.startswith(path) for other in self._staying):
             return None
         new = v3.DOCS if folder == self._folder else self._context.moves.get(folder, "")
         is_there = new.startswith(v3.DOCS) and new.rstrip("/") in self._context.known
         return new + name if self._folder and is_there else None
+
+    @cached_property
+    def _staying(self) -> list[str]:
+        """What is left in the old folder, since it is not Markdown."""
+        inside = filter(self._is_in_old_folder, self._context.known)
+        return [path for path in inside if path not in self._context.moves]
 
     @cached_property
     def _other_names(self) -> set[str]:
@@ -230,10 +217,6 @@ class NewPaths:
 
     def _is_in_old_folder(self, path: str) -> bool:
         return bool(self._folder) and path.startswith(self._folder + "/")
-
-
-def _plain(written: str) -> str:
-    return _ESCAPES.sub("", written).replace("\\", "/") if "\\" in written else written
 
 
 def _without_repeats(line: str) -> str:

@@ -9,7 +9,7 @@ from rebank.context import Context
 from rebank.edits import with_document, with_notes
 from rebank.formats import cline, v3, wording
 from rebank.model import Bank, Note, Role
-from rebank.passes.instructions.new_paths import is_pattern, paths_in
+from rebank.passes.instructions.written_paths import is_pattern, paths_in
 from rebank.text.links import with_folders
 from rebank.text.outline import make_document
 from rebank.text.paths import is_markdown
@@ -39,7 +39,8 @@ def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
             bank = with_document(bank, make_document(path, Role.REFERENCE, text))
             bank = with_notes(bank, [Note("made-empty", _MADE, new)])
         for part in with_folders([name.rstrip("/")]) - {""}:
-            moves[f"{bank.folder}/{part}"] = v3.DOCS + part + ("" if is_markdown(part) else "/")
+            if (old := f"{bank.folder}/{part}") not in context.known:
+                moves[old] = v3.DOCS + part + ("" if is_markdown(part) else "/")
     known = {*context.known, *with_folders([d.path for d in bank.documents])}
     return bank, context._replace(moves=moves, known=known)
 
@@ -55,7 +56,9 @@ def _written_to(bank: Bank, context: Context) -> Iterator[str]:
                 continue
             is_file = is_markdown(name) and cline.meant_name(name) not in cline.CORE
             if is_pattern(name, following):
-                yield posixpath.join(posixpath.dirname(name), "")
+                folder = posixpath.dirname(name)
+                if not folder or top + folder not in context.known:
+                    yield posixpath.join(folder, "")
             elif (is_file or name.endswith("/")) and context.words.has(line, "write"):
                 yield name
 

@@ -4,15 +4,12 @@ import re
 from typing import NamedTuple
 
 from rebank.model import Section
-from rebank.passes.instructions.figures import find_figures
 from rebank.passes.instructions.prompt_shapes import (
     STRATEGY,
     block_end,
     file_list,
     indent,
-    is_diagram,
     letters,
-    names_own_file,
     opens_a_list,
     renumbered,
     strategy_blocks,
@@ -22,20 +19,20 @@ from rebank.passes.instructions.prompt_shapes import (
     with_whole_lists,
 )
 from rebank.passes.instructions.reading_orders import ReadingLists
+from rebank.passes.instructions.stock_figures import settle_figures
 from rebank.passes.instructions.stock_rules import (
     DISTINCT,
     StockRules,
     demands_everything,
     is_copied_prompt,
-    is_order,
-    is_sure_order,
     may_hold_order,
 )
+from rebank.passes.instructions.stock_sentences import without_stock
 from rebank.text.encoding import split_lines
 from rebank.text.outline import front_matter
 from rebank.text.patterns import regex
-from rebank.text.sentences import MARKER, RULE, sentences, wrapped_runs
-from rebank.text.stock import fingerprint, is_stock
+from rebank.text.sentences import RULE, wrapped_runs
+from rebank.text.stock import is_stock
 
 _BLANK = regex(r"\[[^\]]{4,}\]\s*$")
 _EDGE = 40  # In a bank file, a banner stands within this many lines of its section's ends.
@@ -112,9 +109,8 @@ class _Stripper:
         below = "".join(child for child, _ in children)
         if self._is_copy and children and not children[0][0] and self._is_lead_in(text, section):
             self.removed.append(text.strip())
-            self.unknown.append(
-                Removal(section.text_line + len(text) - len(text.lstrip("\n")), text.strip(), False)
-            )
+            number = section.text_line + len(text) - len(text.lstrip("\n"))
+            self.unknown.append(Removal(number, text.strip(), False))
             text, has_lost = "\n", True
         has_lost = has_lost or any(lost for _, lost in children)
         is_title = keeps_title and section.level == 1
@@ -189,89 +185,15 @@ class _Stripper:
             blocks = file_list(lines, stock, rules.words) if self._is_copy else []
             blocks += [] if stock else update_lists(lines, edits, rules.words)
             edits |= dict.fromkeys([*strategy, *orders, *blocks], "")
-        self._stock.update(top + n for n in self._settle_figures(lines, edits, stock))
-        self._stock.update(top + n for n in stock)
+        drawn = settle_figures(lines, edits, stock, rules, self._is_copy)
+        self._stock.update(top + n for n in (*drawn, *stock))
         return lines, edits, stock - edits.keys()
 
     def _rest_of(self, line: str, number: int, rules: StockRules) -> str:
-        """A line without its stock sentences."""
-        if not line.strip():
-            return line
-        is_telling = (
-            ".ai/" in line or rules.is_on_bank or rules.words.may_have(line, "bank", "order")
-        )
-        if not is_telling and not rules.known:
-            return line
-        marker = MARKER.match(line)
-        start = marker.end() if marker else 0
-        parts = sentences(line[start:].rstrip("\n")) if len(line) < 4000 else []
-        if not is_telling and len(parts) < 2:
-            return line
-        is_opener = is_telling and rules.paraphrases and rules.words.has(line, "bank")
-        said = [
-            is_telling and (is_order(p, rules) or (is_opener and rules.words.has(p, "amnesia")))
-            for p in parts
-        ]
-        known = [
-            rules.prompt and fingerprint(part) in rules.known and letters(part) >= DISTINCT
-            for part in parts
-        ]
-        if not any(said) and not any(known):
-            return line
-        # In a translation no fingerprint helps, and what stands between two orders is stock too.
-        is_translation = not any(known) and sum(said) > 1
-        last = max((n for n, flag in enumerate(said) if flag), default=-1)
-        kept = [
-            part
-            for n, part in enumerate(parts)
-            if not (said[n] or known[n] or fingerprint(part) in rules.known)
-            and not (is_translation and said.index(True) < n < last)
-            and not (
-                is_opener and rules.words.has(line, "amnesia") and rules.words.has(part, "bank")
-            )
-        ]
-        if is_opener and self._is_copy and rules.words.has(line, "amnesia"):
-            kept = [part for part in kept if not rules.words.has(part, "reliance")]
-        if "".join(kept).count('"') % 2 > line.count('"') % 2:
-            return line  # The cut would fall inside a quotation.
-        lost = (p for p in parts if p not in kept and fingerprint(p) not in rules.known)
-        self._orders[number] = "".join(lost)
-        rest = "".join(kept).strip()
-        rest = rest.replace("**", "") if rest.count("**") % 2 else rest
-        return f"{line[:start]}{rest}\n" if letters(rest) else ""
-
-    def _settle_figures(
-        self, lines: list[str], edits: dict[int, str], stock: set[int]
-    ) -> list[int]:
-        """A figure leaves whole or stays whole. Returns the stock lines of those that leave."""
-        leaving: list[int] = []
-        rules = self._rules
-        may_leave = edits or stock or self._is_copy
-        may_leave = may_leave or (rules.paraphrases and any("memory-bank" in x for x in lines))
-        for figure in find_figures(lines) if may_leave else ():
-            if fingerprint("".join(lines[n] for n in figure.inside)) in rules.known:
-                stock.update(figure.inside)
-            inside = [n for n in figure.inside if letters(lines[n]) and lines[n][0] != "#"]
-            own = [n for n in inside if n not in stock and n not in edits]
-            source = "".join(lines[n] for n in figure.span)
-            is_sure = any(n in edits for n in inside) or (bool(inside) and not own)
-            if figure.is_drawing and self._is_copy:
-                is_stock_chart = is_sure and 2 * len(own) <= len(inside)
-                has_own_step = any(names_own_file(lines[n]) for n in own)
-                leaves = is_diagram(source) or (is_stock_chart and not has_own_step)
-            else:
-                leaves = is_sure and len(own) <= (0 if rules.keeps_shapes else 0.4 * len(inside))
-            if leaves:
-                edits.update(dict.fromkeys(figure.span, ""))
-                leaving += (n for n in figure.span if n not in own and len(own) < len(inside))
-                continue
-            stock.difference_update(figure.span)
-            # A fence around a whole prompt holds no figure, but text.
-            is_text = not rules.keeps_shapes or any(is_sure_order(lines[n], rules) for n in inside)
-            for number in figure.span:
-                if not is_text or number not in figure.inside:
-                    edits.pop(number, None)
-        return leaving
+        rest, unknown = without_stock(line, rules, self._is_copy)
+        if rest != line:
+            self._orders[number] = unknown
+        return rest
 
     def _edited(self, lines: list[str], edits: dict[int, str], top: int) -> str:
         held, words = self._rules.held, self._rules.words
@@ -283,9 +205,8 @@ class _Stripper:
                 n for n in edits if top + n in self._orders or demands_everything(lines[n], words)
             }
             edits = with_whole_keys(lines, with_whole_lists(lines, edits, orders))
-        numbers = {
-            n: new for n, new in renumbered(lines, edits, self._gaps).items() if top + n not in held
-        }
+        counted = renumbered(lines, edits, self._gaps)
+        numbers = {n: new for n, new in counted.items() if top + n not in held}
         self._stock.update(top + n for n in numbers.keys() - edits.keys())
         edits |= numbers
         kept: list[str] = []
