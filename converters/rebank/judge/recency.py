@@ -93,6 +93,9 @@ def mark_replaced(units: Sequence[Unit], downwards: bool, words: Vocabulary) -> 
 
 
 def _is_in_entry(unit: Unit) -> bool:
+    """A ticked heading without a date, inside the focus, is no entry of a diary."""
+    if unit.kind is Kind.FOCUS is unit.main_section.kind and not unit.moment:
+        return False
     return any(above.kind is Kind.HISTORY for above in unit.path())
 
 
