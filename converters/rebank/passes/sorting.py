@@ -25,6 +25,7 @@ _MOST, _LEAST = 0.6, 0.35
 _FULL = 0.95  # Leaves room for titles and links.
 _HABITS = 2_500  # Characters. A longer section of an active context is a diary.
 _LOUD = regex(r"\b(?:NEVER|MUST|ALWAYS|CRITICAL|MANDATORY)\b")
+_ORDERS = 2
 _MOSTLY = 0.4  # Of a title's letters.
 _PLACES = {  # With the kind and the reason that `--explain` gives.
     Role.RULES: (Place.RULES, "rule", "its heading names rules or the stack"),
@@ -62,6 +63,14 @@ def _sets_rules(section: Section, lists: tuple[str, ...], words: Vocabulary) -> 
         return False
     is_settled = classify(title, words).kind in (Kind.STANDING, Kind.UNKNOWN)
     return is_settled and not has_open_mark(section.source)
+
+
+def _gives_orders(section: Section, words: Vocabulary) -> bool:
+    """Whether a list of standing choices has bans or duties that its writer set in bold."""
+    if section.children or classify(section.title, words).kind is not Kind.STANDING:
+        return False
+    orders = sum(words.has(block.label, "bans") for block in section.blocks)
+    return orders >= _ORDERS and not has_open_mark(section.text)
 
 
 class _Receiver:
@@ -115,7 +124,7 @@ class _Receiver:
             is_repeat = section.title in self._titles  # Brief and product often hold one roadmap.
             return not is_repeat and self._words.share(section.title, "roadmap") >= _MOSTLY
         lists = ("binding",) if self._has_source else ("binding", "conventions")
-        return _sets_rules(section, lists, self._words)
+        return _sets_rules(section, lists, self._words) or _gives_orders(section, self._words)
 
     def _takes(self, source: Document, section: Section, above: Above) -> bool:
         if (size := self._cap.size(section.source)) > self._room or self._is_held(section, above):

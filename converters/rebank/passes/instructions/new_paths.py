@@ -80,6 +80,8 @@ class NewPaths:
             return line
         new = WORD.sub(partial(self._for_path, package, names, parts), line)
         new = _WIKI.sub(self._for_wiki, new) if "[[" in new or "mem:" in new else new
+        if new != line and names and ".md" in new:
+            new = WORD.sub(partial(self._for_neighbour, package), new)
         return line if new == line else _without_repeats(new)
 
     def in_script(self, lines: Sequence[str], package: str = "") -> list[str]:
@@ -138,6 +140,15 @@ class NewPaths:
         if parts and not match.string.startswith(("#", '"'), match.end()):
             new += self._anchors.get(path, "")
         return match[0][is_rooted:].replace(written, new, 1)
+
+    def _for_neighbour(self, package: str, match: re.Match[str]) -> str:
+        """Beside a path of the bank, a bare `log.md` is the bank's, if no other has its name."""
+        name, line = match[0].rstrip("."), match.string
+        is_bare = is_markdown(name) and "/" not in name and name not in self._other_names
+        is_linked = line.endswith(("(", "["), 0, match.start()) or line.startswith("]", match.end())
+        new = self._context.moves.get(f"{self._folder}/{name}", "") if is_bare else ""
+        is_meant = new.startswith(v3.DOCS) and not is_linked
+        return match[0].replace(name, "../" * package.count("/") + new, 1) if is_meant else match[0]
 
     def _by_name(self, path: str, is_rooted: bool) -> str | None:
         """A text about the bank may give its files from the bank's folder."""
