@@ -109,6 +109,7 @@ def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> B
     def target(placement: Placement) -> str:
         return path_for(placement.place, placement.kind)
 
+    settled = partial(_within_rules_cap, bank=bank, context=context)
     title = title_of(document.root, context.words)
     live = LiveFile(
         document,
@@ -116,10 +117,10 @@ def _compact_file(bank: Bank, path: str, context: Context, has_story: bool) -> B
         v3.cap(document.role, context.config),
         v3.newline_size(document),
         Place.REFERENCE if is_roadmap else Place.ROADMAP,
-        lambda placed: _footer(path, {*map(target, placed), *known}, placed),
+        lambda placed: _footer(path, {*map(target, settled(placed)), *known}, placed),
     )
     placements, text = live.fill([c for c in assess(document, context) if c.node is not title])
-    placements = _within_rules_cap(placements, bank, context)
+    placements = settled(placements)
     bank = replace(bank, judged=(*bank.judged, *_as_judged(placements, is_roadmap)))
     leaving = [p for p in placements if p.place is not Place.ACTIVE]
     if all(placement.kind == "noise" for placement in leaving) and (
@@ -154,10 +155,13 @@ def _target(place: Place, kind: str, document: Document, context: Context, has_s
     return v3.archive_path(document.role, context)
 
 
-def _within_rules_cap(placements: list[Placement], bank: Bank, context: Context) -> list[Placement]:
+def _within_rules_cap(
+    placements: Sequence[Placement], bank: Bank, context: Context
+) -> list[Placement]:
     """Rules that would take `rules.md` over its cap go to a reference file. So do long notes."""
+    if not (more := [p for p in placements if p.place is Place.RULES]):
+        return list(placements)
     cap, rules = v3.cap(Role.RULES, context.config), bank.document(v3.RULES)
-    more = [p for p in placements if p.place is Place.RULES]
     chosen = [p for p in more if p.reason == CHOSEN]
     offers = (more, chosen) if len(render(more)) <= _MOST_RULES else (chosen,)
     texts = ((x, join_blocks(rules.text if rules else "", render(x), "." * 60)) for x in offers)

@@ -17,6 +17,7 @@ from rebank.formats.rule_files import imports_agents
 from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.text.encoding import join_blocks, split_lines
+from rebank.text.kinds import KEEP
 from rebank.text.outline import front_matter, make_document, with_text
 from rebank.text.paths import FreeNames, is_markdown
 from rebank.text.patterns import regex
@@ -145,6 +146,9 @@ def _inserted(document: Document, addition: str, title: str = "") -> Document:
         cut = 0
     if (tag := _TAG.search(text, 0, cut)) and text.find(f"</{tag[1]}>", tag.end()) >= cut:
         cut = tag.start()  # A tool may own all that is inside it.
+    opening = text[cut:].lstrip("\n").partition("\n")[0]
+    if not is_section and KEEP.fullmatch(opening):  # It holds its section only while it opens it.
+        cut = text.index(opening, cut) + len(opening)
     lines = split_lines(text)
     for block in managed_blocks(lines):
         start, end = (len("".join(lines[:edge])) for edge in (block.start, block.stop))

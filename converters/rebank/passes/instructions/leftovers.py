@@ -16,6 +16,7 @@ from rebank.formats.table import format_of
 from rebank.model import Bank, Document, Note, Role
 from rebank.passes.instructions.prompt_shapes import core_names
 from rebank.passes.instructions.retire import LINE_REMOVED, ORDER_REMOVED, REMAINS
+from rebank.passes.instructions.stock_rules import StockRules, is_order
 from rebank.text.paths import is_markdown
 from rebank.text.scan import lines_with
 from rebank.text.words import Vocabulary
@@ -48,10 +49,19 @@ def report_leftovers(bank: Bank, context: Context) -> Bank:
     for document in bank.documents:
         if document.role in (Role.INSTRUCTIONS, Role.SETTINGS, Role.OUTSIDE):
             found = list(_leftovers(document, paths, is_cline, context))
+            found += _orders_in_headings(document, context) if is_cline else ()
             notes += found[: _MOST_LINES if document.role is Role.INSTRUCTIONS else 1]
         elif is_cline and document.role in v3.PATHS and (line := whole_bank_order(document.text)):
             notes.append(Note("edit-by-hand", _STALE, document.path, line))
     return with_notes(bank, [*notes, *_v1_phrases(bank), *_left_behind(bank, context)])
+
+
+def _orders_in_headings(document: Document, context: Context) -> Iterator[Note]:
+    """No heading is cut, and once re-pointed it does not name the old bank either."""
+    rules = StockRules(frozenset(), context.words, paraphrases=True)
+    for section in document.root.walk() if document.role is Role.INSTRUCTIONS else ():
+        if ".ai/" in section.heading and is_order(section.title, rules):
+            yield Note("edit-by-hand", _STALE, document.path, section.line)
 
 
 def _left_behind(bank: Bank, context: Context) -> Iterator[Note]:

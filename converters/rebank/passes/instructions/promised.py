@@ -49,10 +49,15 @@ def _written_to(bank: Bank, context: Context) -> Iterator[str]:
     """From the bank's folder. A folder ends in a slash, and the bank's own is empty."""
     top = bank.folder + "/"
     texts = (d.text for d in bank.documents if d.role is Role.INSTRUCTIONS)
-    for _, line in (found for text in texts for found in lines_holding(text, [top])):
+    lines = [line for text in texts for _, line in lines_holding(text, [top])]
+    # A rule that asks whether a file exists would be misled by an empty one.
+    asking = (line for line in lines if context.words.has(line, "looked_for"))
+    looked_for = {path for line in asking for path, _ in paths_in(line) if is_markdown(path)}
+    for line in lines:
         for path, following in paths_in(line):
             name = path.removeprefix(top)
-            if name == path or path.rstrip("/") in context.known or _UNSAFE.search(name):
+            is_there = path.rstrip("/") in context.known
+            if name == path or is_there or path in looked_for or _UNSAFE.search(name):
                 continue
             is_file = is_markdown(name) and cline.meant_name(name) not in cline.CORE
             if is_pattern(name, following):
