@@ -99,9 +99,10 @@ def without_gaps(placements: Sequence[Placement]) -> list[Placement]:
     settled = list(placements)
     gaps: dict[tuple[int, str], Placement] = {}
     for number, placement in enumerate(placements):
+        if placement.kind in (Kind.HISTORY, "pinned") or CHOSEN in placement.reason:
+            continue
         nodes = (*placement.above, placement.node)
-        step = next((n for n, node in enumerate(nodes) if _is_step(node)), 0)
-        if not step or placement.kind in (Kind.HISTORY, "pinned") or CHOSEN in placement.reason:
+        if not (step := next((n for n, node in enumerate(nodes) if _is_step(node)), 0)):
             continue
         key = id(nodes[step - 1]), placement.kind
         if placement.place is not Place.ACTIVE and nodes[step] is placement.node:

@@ -205,7 +205,8 @@ class _Reader:
         units = [Unit(block, parent) for block in blocks]
         for unit, block in zip(units, blocks, strict=True):
             self._read_block(unit, block)
-        _mend_swapped_dates(units)
+        if len(units) > 2:
+            _mend_swapped_dates(units)
         has_open_sibling = any(unit.state is State.OPEN for unit in units)
         has_rules = parent.is_heading and any(block.kind is BlockKind.RULE for block in blocks)
         opener: Unit | None = None  # Of the entry between two rules.

@@ -17,7 +17,6 @@ from rebank.operations.migration_source import open_migration
 from rebank.operations.planning import make_plan
 from rebank.operations.review import Moves, reviewed
 from rebank.passes.instructions import settle_old_paths, update_rule_files
-from rebank.passes.instructions.promised import with_promised_files
 
 
 def plan_migration(
@@ -50,7 +49,10 @@ def plan_migration(
     def planned(choices: Choices | None) -> Plan:
         context = facts.reviewed(choices)
         bank = stages.at_v3_paths(opened, read, context)
-        bank, context = with_promised_files(bank, context)
+        if edit_rules and v3.takes_folder(bank, context):
+            from rebank.passes.instructions.promised import with_promised_files
+
+            bank, context = with_promised_files(bank, context)
         bank = update_rule_files(bank, read, context)
         bank = stages.compacted(opened, bank, context) if compact else bank
         bank = stages.finished(settle_old_paths(bank, context), context, compact)

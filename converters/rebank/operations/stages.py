@@ -14,9 +14,7 @@ from rebank.passes.compaction import compact, overlong
 from rebank.passes.decisions.dating import date_decisions, undated_sources
 from rebank.passes.decisions.lift import holders_of_decisions, lift_decisions
 from rebank.passes.decisions.naming import name_decisions, reserve_names
-from rebank.passes.decisions.signposts import link_decisions
 from rebank.passes.instructions import retire_old_orders
-from rebank.passes.instructions.manuals import shelve_manuals
 from rebank.passes.place import destinations, place
 from rebank.passes.relink import relink_decisions, relink_moved, with_old_targets
 from rebank.passes.repair import repair_fences
@@ -30,7 +28,11 @@ def unpacked(
     project: Project, bank: Bank, context: Context, source: Collection[str]
 ) -> tuple[Bank, Context]:
     """The bank with packed files and records read, and the context that knows where each goes."""
-    bank = shelve_manuals(unpack_stories(bank), source)
+    bank = unpack_stories(bank)
+    if len(source) > 1:
+        from rebank.passes.instructions.manuals import shelve_manuals
+
+        bank = shelve_manuals(bank, source)
     records = [document.path for document in bank.documents if document.role is Role.RECORD]
     bank = reserve_names(with_decisions_lifted(project, bank, context, records), context)
     moves = destinations(bank, source)
@@ -88,7 +90,11 @@ def compacted(project: Project, bank: Bank, context: Context, has_story: bool = 
 
 def finished(bank: Bank, context: Context, was_compacted: bool) -> Bank:
     """Decisions get their files, links follow their sections, and retired lines are filed."""
-    bank = link_decisions(name_decisions(bank, context), context)
+    bank = name_decisions(bank, context)
+    if not {v3.ARCHITECTURE, v3.RULES}.isdisjoint(context.moves.values()):
+        from rebank.passes.decisions.signposts import link_decisions
+
+        bank = link_decisions(bank, context)
     bank = file_retired(follow_anchors(bank, context), context)
     return report_caps(bank, context, was_compacted)
 

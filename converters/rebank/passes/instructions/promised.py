@@ -26,8 +26,6 @@ _MADE = "A rule has agents write here, and the old bank had no such place. It is
 
 def with_promised_files(bank: Bank, context: Context) -> tuple[Bank, Context]:
     """A path that is not re-pointed would bring the old folder back, and it needs a target."""
-    if not v3.takes_folder(bank, context) or not context.edits_rules:
-        return bank, context
     taken = {path.casefold() for path in context.known}
     wanted = {name.casefold(): name for name in _written_to(bank, context)}.values()
     names = [name for name in wanted if (v3.DOCS + name).rstrip("/").casefold() not in taken]
