@@ -120,8 +120,8 @@ def _in_active(blocks: Sequence[Unit], downwards: bool, context: Context) -> dic
     served = any(unit.kind in OPEN_KINDS and claims[unit].worth > 0 for unit in blocks)
     claims = with_openings_first(in_passages(_in_whole_thoughts(claims), context.words), claims)
     has_focus = any(u.kind is Kind.FOCUS and u.stretch.is_heading for u in blocks)
-    is_named = any(above.kind is Kind.FOCUS for u in blocks for above in u.path())
-    kind = Kind.FOCUS.value if served or is_named else "opening"
+    is_named = served or any(above.kind is Kind.FOCUS for u in blocks for above in u.path())
+    kind = Kind.FOCUS.value if is_named else "opening"
     for unit in _opening(blocks, downwards, not served) if not served or not has_focus else ():
         if not served or worths[unit] > 0 or unit.moment:
             reason = "it opens the newest entry, and the file names no focus"

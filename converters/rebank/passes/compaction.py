@@ -148,10 +148,8 @@ def _target(place: Place, kind: str, document: Document, context: Context, has_s
         case Place.DECISION if has_story:
             return v3.STORY
         case Place.REFERENCE:
-            is_work = (
-                kind in (Kind.NEXT, Kind.BLOCKERS, "overflow") or document.role is Role.ROADMAP
-            )
-            return v3.BACKLOG if is_work else v3.NOTES
+            is_work = kind in (Kind.NEXT, Kind.BLOCKERS, "overflow")
+            return v3.BACKLOG if is_work or document.role is Role.ROADMAP else v3.NOTES
     return v3.archive_path(document.role, context)
 
 
@@ -162,19 +160,22 @@ def _within_rules_cap(
     if not (more := [p for p in placements if p.place is Place.RULES]):
         return list(placements)
     cap, rules = v3.cap(Role.RULES, context.config), bank.document(v3.RULES)
-    chosen = [p for p in more if p.reason == CHOSEN]
-    offers = (more, chosen) if len(render(more)) <= _MOST_RULES else (chosen,)
-    texts = ((x, join_blocks(rules.text if rules else "", render(x), "." * 60)) for x in offers)
-    fitting = (
-        offer for offer, text in texts if v3.RULES not in context.untouchable and cap.fits(text)
-    )
-    refused = set(map(id, more)).difference(map(id, next(fitting, ())))
 
-    def elsewhere(old: Placement) -> Placement:
+    def fits(offer: list[Placement]) -> bool:
+        text = join_blocks(rules.text if rules else "", render(offer), "." * 60)
+        return v3.RULES not in context.untouchable and cap.fits(text)
+
+    if len(render(more)) <= _MOST_RULES and fits(more):
+        return list(placements)
+    keeps_chosen = fits([p for p in more if p.reason == CHOSEN])
+
+    def settled(old: Placement) -> Placement:
+        if old.place is not Place.RULES or (keeps_chosen and old.reason == CHOSEN):
+            return old
         reason = f"{old.reason}, but the rules have no room"
         return replace(old, place=Place.REFERENCE, reason=reason, kind="rule")
 
-    return [elsewhere(p) if id(p) in refused else p for p in placements]
+    return list(map(settled, placements))
 
 
 def _as_judged(placements: Iterable[Placement], is_roadmap: bool) -> Iterator[Placement]:

@@ -110,12 +110,8 @@ class Shapes:
             return True
         # A line that ends in a colon leads to one section.
         is_led = not entry.heading and "".join(entry.body[:1]).rstrip().endswith((":", "："))
-        if (
-            is_led
-            and not entry.headings
-            and not "".join(entry.body[1:]).strip()
-            and not opener.stamp
-        ):
+        is_waiting = is_led and not entry.headings and not "".join(entry.body[1:]).strip()
+        if is_waiting and not opener.stamp:
             return True
         if is_generic(opener.title, words):
             return not opener.stamp and self._awaits_decision(entry)
@@ -132,7 +128,7 @@ class Shapes:
         if levels and section.level > min(levels):
             return True
         leads_in = not section.text.strip() and is_generic(following.title, words)
-        is_outer = not levels or section.level < min(levels) + is_led
+        is_outer = not levels or section.level < min(levels) or is_led
         is_peer = section.level == entry.level and self._dated_lines(section)[:1] == [True]
         starts_another = opener.stamp or leads_in or is_peer or self._is_entry(section)
         return not starts_another and not (is_outer and self.groups(section, opener, False))

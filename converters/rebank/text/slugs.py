@@ -9,7 +9,7 @@ from rebank.text.words import ascii_words
 
 _LONGEST = 60
 # On Windows these name devices, with any ending.
-_DEVICES = {"con", "prn", "aux", "nul", *(f"{x}{n}" for x in ("com", "lpt") for n in range(10))}
+DEVICES = {"con", "prn", "aux", "nul", *(f"{x}{n}" for x in ("com", "lpt") for n in range(10))}
 _UNFOLDED = str.maketrans(
     {"ı": "i", "đ": "d", "ø": "o", "ł": "l", "ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "ð": "d"}
 )
@@ -26,7 +26,7 @@ def slugify(title: str) -> str:
     # A name has at most 255 bytes, and a date and a counter are still to come.
     slug = slug[:_LONGEST].encode()[:200].decode(errors="ignore")
     slug = slug.rstrip("-") or "decision"
-    return f"{slug}-1" if slug in _DEVICES else slug
+    return f"{slug}-1" if slug in DEVICES else slug
 
 
 def anchor(title: str) -> str:

@@ -41,22 +41,24 @@ def date_decisions(
 
 def _in_order(decisions: list[Decision], source: Document) -> list[Decision]:
     """A log may write `04-06-2025` both ways round. A date that starts with its year stands."""
-    others = swapped([d.date if d.date and d.date.year > 1000 else None for d in decisions])
+    others = swapped(_stated(decisions))
     lines = source.text.split("\n") if others else []
+    settled = list(decisions)
+    for index, other in others.items():
+        span = decisions[index].span
+        opening = "".join(lines[span.start - 1 : span.start]) if span else ""
+        if any(stamp.precision == "ambiguous" for stamp in stamps(opening, None)):
+            settled[index] = replace(decisions[index], date=other, date_source=DateSource.NEIGHBOUR)
+    return settled
 
-    def settled(decision: Decision, other: datetime.date | None) -> Decision:
-        opening = (
-            "".join(lines[span.start - 1 : span.start]) if other and (span := decision.span) else ""
-        )
-        if not any(stamp.precision == "ambiguous" for stamp in stamps(opening, None)):
-            return decision
-        return replace(decision, date=other, date_source=DateSource.NEIGHBOUR)
 
-    return [settled(d, others.get(n)) for n, d in enumerate(decisions)] if others else decisions
+def _stated(decisions: list[Decision]) -> list[datetime.date | None]:
+    """Each decision's date, if it has one with a year."""
+    return [d.date if d.date and d.date.year > 1000 else None for d in decisions]
 
 
 def _date_file(decisions: list[Decision], commits: LineDates, lines: list[str]) -> list[Decision]:
-    stated = [d.date if d.date and d.date.year > 1000 else None for d in decisions]
+    stated = _stated(decisions)
     earlier, later = _nearest(stated), _nearest(stated[::-1])[::-1]
     known = [date for date in stated if date]
     trend = (known[-1] > known[0]) - (known[-1] < known[0]) if known else 0

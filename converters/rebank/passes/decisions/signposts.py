@@ -24,24 +24,20 @@ def link_decisions(bank: Bank, context: Context) -> Bank:
     lifted = [d for d in bank.decisions if _is_design(d, context)]
     if not document or not lifted:
         return bank
-    every = "".join(f"- {_link(decision)}\n" for decision in lifted)
     lists = (s for s in document.root.walk() if s.level and context.words.has(s.title, "decisions"))
     home = next(lists, None)
-    for links in (every if len(lifted) <= _MOST_LINKS else "", ""):
-        is_said = wording.DECISIONS_MOVED in document.text  # By an earlier import.
-        text = join_blocks("" if is_said else wording.DECISIONS_MOVED, links)
-        if home:
-            edited = _with_text_under(document, home, text)
-        else:
-            edited = replace(
-                document, root=joined(document.root, written(f"## Decisions\n\n{text}"))
-            )
-        if v3.fits(edited, context.config):
+    is_said = wording.DECISIONS_MOVED in document.text  # By an earlier import.
+    lead_in = "" if is_said else wording.DECISIONS_MOVED
+    links = "".join(f"- {_link(d)}\n" for d in lifted) if len(lifted) <= _MOST_LINKS else ""
+    for text in (join_blocks(lead_in, links), join_blocks(lead_in)):
+        if v3.fits(edited := _with_text_under(document, home, text), context.config):
             return with_document(bank, edited)
     return bank
 
 
-def _with_text_under(document: Document, home: Section, text: str) -> Document:
+def _with_text_under(document: Document, home: Section | None, text: str) -> Document:
+    if home is None:
+        return replace(document, root=joined(document.root, written(f"## Decisions\n\n{text}")))
     new = replace(home, text="\n" + join_blocks(home.text, text) + "\n")
     return map_sections(document, lambda section: new if section is home else section)
 

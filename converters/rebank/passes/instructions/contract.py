@@ -85,13 +85,15 @@ def _redirect(bank: Bank, context: Context) -> str:
     notes = (d.text for d in bank.documents if d.role in v3.PATHS and folder)
     missing = re.compile(re.escape(folder) + r"/[\w./-]+\.md", re.A)
     is_named = is_named or any(p not in context.known for t in notes for p in missing.findall(t))
+    if not is_named:
+        return ""
     renamed = {
         posixpath.basename(old): new
         for old, new in context.moves.items()
         if new in (*v3.PATHS.values(), v3.STORY) and is_markdown(old)
         if any(old in text for text in texts)
     }
-    return wording.redirect(folder, renamed) if is_named else ""
+    return wording.redirect(folder, renamed)
 
 
 def _first(path: str, bank: Bank) -> str:

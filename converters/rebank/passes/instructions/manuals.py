@@ -9,9 +9,8 @@ from rebank.agents.orders import names_a_bank, whole_bank_order
 from rebank.edits import map_documents, with_notes
 from rebank.formats import cline
 from rebank.model import Bank, Document, Note, Role
-from rebank.passes.instructions.prompt_shapes import core_names
+from rebank.passes.instructions.prompt_shapes import MOST_OF_A_BANK, core_names
 
-_MOST_OF_A_BANK = 4  # Core files.
 _SHELVED = "Teaches the old layout, so it goes to the archive. Copy out what still holds."
 
 
@@ -37,4 +36,4 @@ def _is_manual(document: Document) -> bool:
         return False
     is_on_bank = names_a_bank(document.root.children[0].title)
     text = document.text
-    return is_on_bank and core_names(text) >= _MOST_OF_A_BANK and bool(whole_bank_order(text))
+    return is_on_bank and core_names(text) > MOST_OF_A_BANK and bool(whole_bank_order(text))

@@ -15,12 +15,11 @@ from rebank.text.outline import make_document
 from rebank.text.paths import is_markdown
 from rebank.text.patterns import regex
 from rebank.text.scan import lines_holding
+from rebank.text.slugs import DEVICES
 
 _MOST = 20
-# A name that is hidden, leads out of the folder, or cannot be made on every system.
-_UNSAFE = regex(
-    r"(?i)(?:^|/)(?:[./]|(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$))|\./|[^/]{100}|\.md/"
-)
+# A name that is hidden, leads out of the folder, or is too long or odd for some system.
+_UNSAFE = regex(r"(?i)(?:^|/)[./]|\./|[^/]{100}|\.md/")
 _MADE = "A rule has agents write here, and the old bank had no such place. It is empty."
 
 
@@ -55,7 +54,7 @@ def _written_to(bank: Bank, context: Context) -> Iterator[str]:
         for path, following in paths_in(line):
             name = path.removeprefix(top)
             is_there = path.rstrip("/") in context.known
-            if name == path or is_there or path in looked_for or _UNSAFE.search(name):
+            if name == path or is_there or path in looked_for or _is_unsafe(name):
                 continue
             is_file = is_markdown(name) and cline.meant_name(name) not in cline.CORE
             if is_pattern(name, following):
@@ -64,6 +63,11 @@ def _written_to(bank: Bank, context: Context) -> Iterator[str]:
                     yield posixpath.join(folder, "")
             elif (is_file or name.endswith("/")) and context.words.has(line, "write"):
                 yield name
+
+
+def _is_unsafe(name: str) -> bool:
+    stems = (part.partition(".")[0].lower() for part in name.split("/"))
+    return bool(_UNSAFE.search(name)) or not DEVICES.isdisjoint(stems)
 
 
 def _empty(name: str) -> str:

@@ -23,7 +23,7 @@ _NUMBERED = regex(r"(\s*)(\d{1,2})(?=[.)] )")
 _TABLE_RULE = regex(r"\s*\|[-|: ]+$")
 _LONGEST_LIST = 200
 _SHORT_LEAD_IN = 70  # Letters.
-_MOST_OF_A_BANK = 3  # Core files.
+MOST_OF_A_BANK = 3  # Core files.
 
 
 def letters(text: str) -> int:
@@ -146,7 +146,7 @@ def renumbered(lines: list[str], edits: Mapping[int, str], gaps: dict[int, int])
 
 def is_diagram(source: str) -> bool:
     """Whether a chart or a tree draws the old bank's files."""
-    return core_names(source) > _MOST_OF_A_BANK and source.count("\n") < 25
+    return core_names(source) > MOST_OF_A_BANK and source.count("\n") < 25
 
 
 def file_list(lines: list[str], stock: Collection[int], words: Vocabulary) -> list[int]:

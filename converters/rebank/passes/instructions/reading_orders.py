@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from rebank.formats import cline
 from rebank.model import Role
 from rebank.passes.instructions.prompt_shapes import (
+    MOST_OF_A_BANK,
     PATH,
     announced,
     block_end,
@@ -22,7 +23,6 @@ from rebank.text.sentences import is_item
 from rebank.text.words import Vocabulary, fold, is_unspaced
 
 _ASIDE = regex(r"\([^()\d]*\)")
-_MOST_OF_A_BANK = 3  # Core files.
 _BARE = 4  # Letters. A line with fewer beside its paths only names files.
 _NEAR = 12  # Characters between the bank and a verb that follows it.
 
@@ -70,9 +70,9 @@ class ReadingLists:
         return bool(paths) and not any(map(self._core, paths))
 
     def _lists(self, title: str, lines: list[str]) -> Iterator[tuple[int, str, list[int]]]:
-        if sum(line.count(".md") for line in lines) < _MOST_OF_A_BANK:
+        if sum(line.count(".md") for line in lines) < MOST_OF_A_BANK:
             return
-        yield -1, title, announced(lines, -1) if lines else []
+        yield -1, title, announced(lines, -1)
         for number in (n for n, line in enumerate(lines) if opens_a_list(line)):
             following = lines[number + 1 : number + 2]
             is_row = following and not is_item(following[0]) and _is_bare(following[0])
@@ -100,7 +100,7 @@ class ReadingLists:
             if is_read and not any(sets_a_rule(_ASIDE.sub("", lines[n]), words) for n in block):
                 leaving[item] = [item, *(n for n in block[1:] if not names_own_file(lines[n]))]
                 cores.update(named)
-        return leaving if len(cores) >= _MOST_OF_A_BANK else {}
+        return leaving if len(cores) >= MOST_OF_A_BANK else {}
 
     def _names_rules(self, line: str) -> bool:
         return {cline.CORE.get(self._core(path)) for path in PATH.findall(line)} == {Role.RULES}

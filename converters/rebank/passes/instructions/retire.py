@@ -52,8 +52,14 @@ def retire_orders(bank: Bank, context: Context, templates: Collection[str]) -> B
             return _live_file_rules(document, known, context)
         is_extra = document.role is Role.REFERENCE and document.path in context.moves
         if is_extra and _holds_prompt(document.text, context):
-            rules = StockRules(_prompts(document.text, bank), context.words, True, True)
-            return rules._replace(keeps_shapes=True, moved=context.moves)
+            return StockRules(
+                _prompts(document.text, bank),
+                context.words,
+                prompt=True,
+                paraphrases=True,
+                keeps_shapes=True,
+                moved=context.moves,
+            )
         return None
 
     notes: list[Note] = []

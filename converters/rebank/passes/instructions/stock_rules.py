@@ -39,8 +39,8 @@ class StockRules(NamedTuple):
 
 def may_hold_order(text: str) -> bool:
     """A quick test for the bank's own files, where an order is rare."""
-    signs = ("MUST", "MANDATORY", "ead all", "ead ALL", "emory reset")
-    return any(map(text.__contains__, signs))
+    is_loud = "MUST" in text or "MANDATORY" in text
+    return is_loud or "ead all" in text or "ead ALL" in text or "emory reset" in text
 
 
 def is_order(sentence: str, rules: StockRules) -> bool:
